@@ -1,0 +1,40 @@
+# Every target sets up .venv for itself. Choose the interpreter with `make PYTHON=python3.12`.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test test-slow lint pins
+
+demo: .venv/.grader
+	$(BIN)/linlab demo --out demo
+
+test: .venv/.dev
+	$(BIN)/pytest -q
+
+# Fresh installations, and the checks that wait out the real limits.
+test-slow: .venv/.dev
+	$(BIN)/pytest -q tests/slow
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/linlab build --check
+
+pins: .venv/.dev
+	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
+	{ head -n 1 constraints.txt; $(BIN)/python -m pip freeze --exclude-editable; } > .venv/pins
+	mv .venv/pins constraints.txt
+
+.venv/.created:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("linlab needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/.grader: pyproject.toml constraints.txt | .venv/.created
+	$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | .venv/.created
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/.grader

@@ -1,0 +1,1 @@
+"""The linlab grader. Every worker imports this file, so it stays empty."""

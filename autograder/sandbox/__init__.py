@@ -1,0 +1,1 @@
+"""Runs untrusted code in limited worker processes. Knows nothing of courses or scores."""

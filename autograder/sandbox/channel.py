@@ -1,0 +1,166 @@
+"""Framed messages and two-way calls over a pair of pipes. Both ends use the same class."""
+
+import builtins
+import struct
+from collections.abc import Callable, Mapping
+from enum import IntEnum
+from functools import partial
+from typing import Any, BinaryIO, NamedTuple
+
+from numpy.random import Generator
+
+from autograder.sandbox.wire import Packed, WireError, pack, unpack
+
+MAX_TREE_BYTES = 4 * 2**20
+MAX_BLOB_BYTES = 64 * 2**20
+_MAGIC = b"\x89lin"
+_HEADER = struct.Struct("<4sBII")
+_MAX_NESTED_CALLS = 16
+
+
+class Kind(IntEnum):
+    PARSE = 1
+    RUN = 2
+    CALL = 3
+    REPLY = 4
+    CALLBACK_RETURNED = 5
+    CALLBACK_RAISED = 6
+    CALLBACK = 7
+
+
+class ChannelClosedError(Exception):
+    """The other end has gone."""
+
+
+class TooLargeError(Exception):
+    """A value is past the size that the grader accepts."""
+
+
+class Message(NamedTuple):
+    kind: Kind
+    body: Any
+
+
+class Channel:
+    """One end of the conversation. While it waits, it answers the other end's callbacks.
+
+    A callback names either one of `named` or the handle of a callable that was sent earlier.
+    """
+
+    def __init__(self, reader: BinaryIO, writer: BinaryIO, *, in_worker: bool) -> None:
+        self.reader = reader
+        self.writer = writer
+        self.in_worker = in_worker
+        self.named: Mapping[str, Callable[..., Any]] = {}
+        self.answering = 0
+        self._exported: dict[int, Callable[..., Any]] = {}
+
+    def send(self, kind: Kind, body: object) -> None:
+        packed = pack(body, self._export)
+        if self.in_worker and _too_large(len(packed.tree), len(packed.blob)):
+            raise TooLargeError
+        try:
+            self.writer.write(_HEADER.pack(_MAGIC, kind, len(packed.tree), len(packed.blob)))
+            self.writer.write(packed.tree)
+            self.writer.write(packed.blob)
+            self.writer.flush()
+        except OSError as error:
+            raise ChannelClosedError from error
+
+    def receive(self) -> Message:
+        """The next message that is not a callback."""
+        while (message := self._read()).kind is Kind.CALLBACK:
+            self._answer(message.body)
+        return message
+
+    def call_back(self, target: str | int, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a function that lives at the other end."""
+        self.send(Kind.CALLBACK, (target, args, kwargs))
+        match self.receive():
+            case Kind.CALLBACK_RETURNED, (value, states):
+                restore_generators(args, kwargs, states)
+                return value
+            case Kind.CALLBACK_RAISED, (str(type_name), str(text)):
+                raise _rebuild_error(type_name, text)
+        raise WireError("a callback got no answer")
+
+    def forget_handles(self) -> None:
+        self._exported.clear()
+
+    def _export(self, function: Callable[..., Any]) -> int:
+        handle = len(self._exported)
+        self._exported[handle] = function
+        return handle
+
+    def _read(self) -> Message:
+        # The magic number is read alone, so that even a little junk is noticed at once.
+        if (first := self._read_exactly(1)) != _MAGIC[:1]:
+            raise WireError("not a message")
+        header = first + self._read_exactly(_HEADER.size - 1)
+        magic, kind, tree_size, blob_size = _HEADER.unpack(header)
+        if magic != _MAGIC or not 1 <= kind <= len(Kind):
+            raise WireError("not a message")
+        if not self.in_worker and _too_large(tree_size, blob_size):
+            raise WireError("too large")
+        packed = Packed(self._read_exactly(tree_size), self._read_exactly(blob_size))
+        return Message(Kind(kind), unpack(packed, lambda handle: partial(self.call_back, handle)))
+
+    def _read_exactly(self, size: int) -> bytes:
+        data = self.reader.read(size)
+        if len(data) < size:
+            raise ChannelClosedError
+        return data
+
+    def _answer(self, request: object) -> None:
+        match request:
+            case (str() | int() as target, tuple(args), dict(kwargs)):
+                function = (
+                    self.named.get(target)
+                    if isinstance(target, str)
+                    else self._exported.get(target)
+                )
+            case _:
+                raise WireError("not a callback")
+        if function is None or self.answering >= _MAX_NESTED_CALLS:
+            raise WireError("no such callback")
+        answer: tuple[Kind, object]
+        self.answering += 1
+        try:
+            value = function(*args, **kwargs)
+            answer = Kind.CALLBACK_RETURNED, (value, generator_states(args, kwargs))
+        except Exception as error:
+            # Only the type and the text cross: a traceback would show the other side's source.
+            answer = Kind.CALLBACK_RAISED, (type(error).__name__, str(error))
+        finally:
+            self.answering -= 1
+        self.send(*answer)
+
+
+def _too_large(tree_size: int, blob_size: int) -> bool:
+    return tree_size > MAX_TREE_BYTES or blob_size > MAX_BLOB_BYTES
+
+
+def _rebuild_error(type_name: str, text: str) -> Exception:
+    error_type = getattr(builtins, type_name, None)
+    if isinstance(error_type, type) and issubclass(error_type, Exception):
+        error = error_type.__new__(error_type)
+        error.args = (text,)
+        return error
+    return RuntimeError(text)
+
+
+def _generators(args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Generator]:
+    return [value for value in (*args, *kwargs.values()) if isinstance(value, Generator)]
+
+
+def generator_states(args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
+    return [generator.bit_generator.state for generator in _generators(args, kwargs)]
+
+
+def restore_generators(args: tuple[Any, ...], kwargs: dict[str, Any], states: Any) -> None:
+    """Advance the caller's generators as far as the other end advanced its copies."""
+    try:
+        for generator, state in zip(_generators(args, kwargs), states, strict=True):
+            generator.bit_generator.state = state
+    except (ValueError, TypeError, LookupError, OverflowError) as error:
+        raise WireError("not a generator's state") from error

@@ -1,0 +1,60 @@
+"""A worker's standard streams: output is kept up to a cap, and there is no input."""
+
+import builtins
+import io
+import sys
+from typing import Any, NoReturn
+
+from autograder.sandbox.protocol import MAX_OUTPUT
+
+
+class NoKeyboardError(EOFError):
+    """Raised by `input()`."""
+
+
+class _Sink(io.BufferedIOBase):
+    def __init__(self) -> None:
+        self.kept = bytearray()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.kept += data[: MAX_OUTPUT - len(self.kept)]
+        return len(data)
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stays open, for code that wraps `sys.stdout.buffer` and drops the old wrapper."""
+
+
+class Console:
+    def __init__(self) -> None:
+        self._sink = _Sink()
+        sys.stdout = sys.stderr = io.TextIOWrapper(
+            self._sink,
+            encoding="utf-8",
+            errors="replace",
+            newline="\n",
+            write_through=True,
+        )
+        real_print, kept = print, self._sink.kept
+
+        def capped_print(*values: object, file: Any = None, **options: Any) -> None:
+            # Formatting what nobody will read would spend the student's time limit.
+            goes_to_sink = getattr(file or sys.stdout, "buffer", None) is self._sink
+            if len(kept) < MAX_OUTPUT or not goes_to_sink:
+                real_print(*values, file=file, **options)
+
+        def no_input(prompt: object = "") -> NoReturn:
+            raise NoKeyboardError
+
+        vars(builtins).update(print=capped_print, input=no_input)
+
+    def take(self) -> str:
+        """What was printed since the last call."""
+        text = self._sink.kept.decode(errors="replace")
+        self._sink.kept.clear()
+        return text

@@ -1,0 +1,174 @@
+"""Starts worker processes: forked and confined on Linux, spawned and unconfined elsewhere."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import IO, Any, Self
+
+import psutil
+
+from autograder.sandbox.protocol import SandboxError
+
+_NEEDED_PACKAGES = ("autograder", "numpy", "msgspec", "landlockpy", "pyseccomp")
+_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "TMPDIR", "OPENBLAS_")
+_FIXED_VARIABLES = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONBREAKPOINT": "0",
+    "PYTHONUTF8": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # Each arena would take 64 MiB of a worker's address space.
+    "MALLOC_ARENA_MAX": "1",
+}
+
+
+@dataclass
+class Process:
+    pid: int
+    reader: IO[bytes]
+    writer: IO[bytes]
+    scratch: Path
+    # Safe to call from any thread, until `reap` has been.
+    kill: Callable[[], None]
+    # Ends the process, empties its scratch folder and returns its exit code.
+    reap: Callable[[], int]
+
+
+class Launcher(ABC):
+    @abstractmethod
+    def launch(self, memory_mib: int) -> Process: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """End every process that was started, and remove its files."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _start_python(
+    module: str, variables: dict[str, str], **options: Any
+) -> subprocess.Popen[bytes]:
+    """Run a module's `main` without site-packages, user settings or the grader's secrets."""
+    specs = filter(None, map(find_spec, _NEEDED_PACKAGES))
+    homes = {
+        str(Path(spec.origin).parents[1 if spec.submodule_search_locations else 0]): None
+        for spec in specs
+        if spec.origin
+    }
+    program = (
+        "import sys; standard = sys.path[:]; sys.path += sys.argv[1:];"
+        f"from autograder.sandbox.{module} import main; main(standard)"
+    )
+    kept = {name: value for name, value in os.environ.items() if name.startswith(_KEPT_VARIABLES)}
+    # On Windows a virtual environment's python.exe is a launcher, and uses no CPU itself.
+    python = getattr(sys, "_base_executable", sys.executable)
+    return subprocess.Popen(
+        [python, "-S", "-P", "-B", "-c", program, *homes],
+        env=kept | _FIXED_VARIABLES | variables,
+        start_new_session=True,
+        **options,
+    )
+
+
+class ForkLauncher(Launcher):
+    """Its workers share one scratch folder, so it serves one submission at a time."""
+
+    def __init__(self) -> None:
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            self._server = _start_python("server", {}, stdin=theirs, stdout=subprocess.DEVNULL)
+        greeting = self._answer()
+        if "unavailable" in greeting:
+            self.close()
+            raise SandboxError(greeting["unavailable"])
+        self._scratch = Path(greeting["scratch"])
+        self.landlock_abi: int = greeting["abi"]
+
+    def launch(self, memory_mib: int) -> Process:
+        (their_read, our_write), (our_read, their_write) = os.pipe(), os.pipe()
+        pid: int = self._ask("fork", memory_mib, [their_read, their_write])
+        os.close(their_read)
+        os.close(their_write)
+
+        def kill() -> None:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+        reader, writer = os.fdopen(our_read, "rb"), os.fdopen(our_write, "wb")
+        return Process(pid, reader, writer, self._scratch, kill, lambda: self._ask("reap", pid, []))
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+        self._control.close()
+        self._server.wait()
+
+    def _ask(self, command: str, number: int, descriptors: list[int]) -> Any:
+        with suppress(OSError):  # The missing answer reports it.
+            socket.send_fds(self._control, [json.dumps([command, number]).encode()], descriptors)
+        return self._answer()
+
+    def _answer(self) -> Any:
+        try:
+            return json.loads(self._control.recv(2**16))
+        except (OSError, ValueError) as error:
+            raise SandboxError("the fork server has stopped") from error
+
+
+class SpawnLauncher(Launcher):
+    """A new interpreter for each worker. Only the watchdog limits it."""
+
+    def __init__(self) -> None:
+        self._running: dict[int, Process] = {}
+
+    def launch(self, memory_mib: int) -> Process:
+        scratch = tempfile.TemporaryDirectory(prefix="linlab-", ignore_cleanup_errors=True)
+        child = _start_python(
+            "worker",
+            dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), scratch.name),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=scratch.name,
+        )
+
+        def kill() -> None:
+            with suppress(psutil.Error):
+                root = psutil.Process(child.pid)
+                for process in (*root.children(recursive=True), root):
+                    with suppress(psutil.Error):
+                        process.kill()
+            if sys.platform != "win32":  # Orphans are no longer children, but keep the group.
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(child.pid, signal.SIGKILL)
+
+        def reap() -> int:
+            if self._running.pop(child.pid, None):
+                kill()
+            code = child.wait()
+            scratch.cleanup()
+            return code
+
+        assert child.stdout and child.stdin
+        process = Process(child.pid, child.stdout, child.stdin, Path(scratch.name), kill, reap)
+        self._running[child.pid] = process
+        return process
+
+    def close(self) -> None:
+        for process in list(self._running.values()):
+            process.reap()

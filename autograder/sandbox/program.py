@@ -1,0 +1,172 @@
+"""A submission as something to call: loaded statement by statement, and reloaded after a fault."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, Self
+
+import msgspec
+
+from autograder.sandbox.channel import Kind, restore_generators
+from autograder.sandbox.launch import Launcher
+from autograder.sandbox.protocol import Fault, FaultError, Reply, Statement
+from autograder.sandbox.remote import RemoteWorker
+from autograder.sandbox.wire import WireError
+
+_Seconds = Annotated[float, msgspec.Meta(gt=0)]
+_Mebibytes = Annotated[int, msgspec.Meta(ge=64)]
+_PARSE_SECONDS = 10
+# What each restart while loading counts as at the least, which bounds their number.
+_RESTART_SECONDS = 0.1
+
+
+class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds are of CPU and sleep. Memory is on top of what the interpreter and NumPy take."""
+
+    call_seconds: _Seconds = 2
+    exercise_seconds: _Seconds = 20
+    load_seconds: _Seconds = 5
+    memory_mib: _Mebibytes = 512
+    scale_memory_mib: _Mebibytes = 2048
+
+
+class Program:
+    """`wanted` are the functions that will be called. `stand_ins` replace the source's own."""
+
+    def __init__(
+        self,
+        launcher: Launcher,
+        source: str,
+        module: str,
+        wanted: Iterable[str],
+        limits: Limits,
+        stand_ins: Mapping[str, Callable[..., Any]] | None = None,
+    ) -> None:
+        self.launcher = launcher
+        self.source = source
+        self.module = module
+        self.limits = limits
+        self.statements: list[Statement] = []
+        # By statement. Those that raised are run again on each load, for what they did first.
+        self.faults: dict[int, Fault] = {}
+        self.wanted = list(wanted)
+        self._stand_ins = stand_ins or {}
+        self._worker: RemoteWorker | None = None
+        self._unparsable: Fault | None = None
+        self._tried: set[int] = set()
+        self._charged_before = 0.0
+        self._deadline = math.inf
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def with_stand_ins(self, stand_ins: Mapping[str, Callable[..., Any]]) -> "Program":
+        other = Program(
+            self.launcher, self.source, self.module, self.wanted, self.limits, stand_ins
+        )
+        other.faults, other._tried = dict(self.faults), set(self._tried)
+        return other
+
+    @property
+    def is_running(self) -> bool:
+        return self._worker is not None and self._worker.alive
+
+    @property
+    def charged(self) -> float:
+        return self._charged_before + (self._worker.charged if self._worker else 0)
+
+    def allow(self, seconds: float) -> None:
+        """Limit the total time of the calls from here on, reloading included."""
+        self._deadline = self.charged + seconds
+
+    def call(
+        self,
+        name: str,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+        scale_seconds: float | None = None,
+    ) -> Reply:
+        """Call a function. A call at scale has its own time limit, and more memory."""
+        worker = self.load(self.limits.scale_memory_mib if scale_seconds else None)
+        if self.charged > self._deadline:
+            raise FaultError(Fault("too_slow", limit=self.limits.exercise_seconds))
+        try:
+            seconds = scale_seconds or self.limits.call_seconds
+            reply = worker.request(Kind.CALL, (name, args, kwargs), seconds)
+            restore_generators(args, kwargs, reply.generator_states)
+        except WireError:
+            raise FaultError(Fault("garbled")) from None
+        finally:
+            if worker.has_threads:  # They would eat the next call's time.
+                self.stop()
+        return reply
+
+    def stop(self) -> None:
+        """End the worker. The next call starts a new one."""
+        if self._worker:
+            self._worker.close()
+            self._charged_before, self._worker = self.charged, None
+
+    def reachable(self, names: Iterable[str]) -> set[str]:
+        """These names, and all that their definitions may use, directly or not."""
+        uses = defaultdict(list)
+        for statement in self.statements:
+            for name in statement.binds:
+                uses[name].append(statement.uses)
+        found, pending = set(), set(names)
+        while pending:
+            found.add(name := pending.pop())
+            pending |= set().union(*uses[name]) - found
+        return found
+
+    def load(self, memory_mib: int | None = None) -> RemoteWorker:
+        memory_mib = memory_mib or self.limits.memory_mib
+        if self._worker and self._worker.alive and self._worker.memory_mib == memory_mib:
+            return self._worker
+        began = self.charged
+        while self._unparsable is None:
+            self.stop()
+            self._worker = worker = RemoteWorker(self.launcher, memory_mib, self._stand_ins)
+            if self._parse(worker) and self._run_statements(worker, began):
+                return worker
+            self._charged_before += _RESTART_SECONDS
+        raise FaultError(self._unparsable)
+
+    def _parse(self, worker: RemoteWorker) -> bool:
+        request = (self.source, self.module, list(self._stand_ins))
+        try:
+            reply = worker.request(Kind.PARSE, request, _PARSE_SECONDS)
+        except FaultError as error:
+            self._unparsable = error.fault
+            return False
+        self.statements = msgspec.json.decode(reply.value, type=list[Statement])
+        return True
+
+    def _run_statements(self, worker: RemoteWorker, began: float) -> bool:
+        """False if a statement ruined the worker. It is left out from then on."""
+        needed = self.reachable(self.wanted)
+        for index, statement in enumerate(self.statements):
+            is_needed = not needed.isdisjoint(statement.binds)
+            if index not in self._tried:
+                self._tried.add(index)
+                budget = self.limits.load_seconds * (3 if is_needed else 1)
+                if statement.syntax_error:
+                    self.faults[index] = Fault("syntax")
+                elif self.charged - began > budget:
+                    self.faults[index] = Fault("skipped", limit=budget)
+            if index in self.faults and self.faults[index].kind != "raised":
+                continue
+            try:
+                worker.request(Kind.RUN, (index,), self.limits.call_seconds)
+                self.faults.pop(index, None)
+            except FaultError as error:
+                self.faults[index] = error.fault
+            if not worker.alive:
+                return False
+            if worker.has_threads:
+                self.faults[index] = Fault("threads")
+                return False
+        return True

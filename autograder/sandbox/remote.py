@@ -1,0 +1,97 @@
+"""The grader's end of one worker: a request gives a checked reply, or raises a fault."""
+
+import re
+import signal
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, BinaryIO, cast
+
+import msgspec
+
+from autograder.sandbox.channel import Channel, ChannelClosedError, Kind
+from autograder.sandbox.launch import Launcher
+from autograder.sandbox.protocol import Fault, FaultError, FaultKind, Reply, SandboxError
+from autograder.sandbox.watchdog import SCRATCH_MIB, Watchdog
+from autograder.sandbox.wire import WireError
+
+_SEGFAULT_CODES = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGILL, -signal.SIGFPE, 0xC0000005)
+_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+_KINDS_OF_ERROR: dict[str, FaultKind] = {
+    "MemoryError": "memory",
+    "MissingFunctionError": "missing",
+    "NotCallableError": "not_callable",
+    "TooLargeError": "too_large",
+}
+
+
+class RemoteWorker:
+    def __init__(
+        self, launcher: Launcher, memory_mib: int, stand_ins: Mapping[str, Callable[..., Any]]
+    ) -> None:
+        self.memory_mib = memory_mib
+        self.alive = True
+        self.has_threads = False
+        self._exit_code = 0
+        self._process = process = launcher.launch(memory_mib)
+        self._channel = channel = Channel(
+            cast(BinaryIO, process.reader), cast(BinaryIO, process.writer), in_worker=False
+        )
+        channel.named = stand_ins
+        try:
+            channel.receive()
+        except (ChannelClosedError, WireError) as error:
+            raise SandboxError(f"a worker failed to start (exit code {process.reap()})") from error
+        self._watchdog = Watchdog(process, memory_mib, lambda: channel.answering > 0)
+
+    @property
+    def charged(self) -> float:
+        """Seconds of CPU and sleep used so far."""
+        return self._watchdog.charged
+
+    def request(self, kind: Kind, body: object, seconds: float) -> Reply:
+        self._watchdog.arm(seconds)
+        try:
+            self._channel.send(kind, body)
+            answer = self._channel.receive()
+            if answer.kind is not Kind.REPLY:
+                raise WireError("not a reply")
+            reply = msgspec.convert(answer.body, Reply)
+        except ChannelClosedError:
+            raise FaultError(self._post_mortem("ended", seconds)) from None
+        except (WireError, msgspec.ValidationError):
+            raise FaultError(self._post_mortem("garbled", seconds)) from None
+        finally:
+            self._watchdog.disarm()
+            self._channel.forget_handles()
+        if self._watchdog.verdict:  # It answered just as it was being killed.
+            raise FaultError(self._post_mortem("ended", seconds))
+        self.has_threads = reply.left_threads
+        reply.output = self._repeatable(reply.output)
+        if reply.raised is None:
+            return reply
+        raised = msgspec.structs.replace(reply.raised, text=self._repeatable(reply.raised.text))
+        fault_kind = _KINDS_OF_ERROR.get(raised.type_name, "raised")
+        if fault_kind == "memory":
+            raise FaultError(self._post_mortem("memory", seconds))
+        raise FaultError(Fault(fault_kind, raised, reply.output))
+
+    def close(self) -> None:
+        if self.alive:
+            self.alive = False
+            self._watchdog.stop()
+            self._exit_code = self._process.reap()
+            self._process.reader.close()
+            with suppress(OSError):
+                self._process.writer.close()
+
+    def _post_mortem(self, seen: FaultKind, seconds: float) -> Fault:
+        self.close()
+        kind = self._watchdog.verdict or seen
+        if kind == "ended" and self._exit_code in _SEGFAULT_CODES:
+            kind = "segfault"
+        limits = {"timeout": seconds, "memory": self.memory_mib, "disk": SCRATCH_MIB}
+        return Fault(kind, limit=limits.get(kind, 0))
+
+    def _repeatable(self, text: str) -> str:
+        """Without the addresses and temporary names that differ from run to run."""
+        return _ADDRESS.sub("…", text.replace(str(self._process.scratch), "."))

@@ -1,0 +1,97 @@
+"""The fork server: a clean interpreter that holds NumPy, and forks one confined worker on request.
+
+A worker talks to the grader over its own pipes, so no source or test data passes through here,
+and no worker can find an earlier one's in the memory that it inherits.
+"""
+
+import gc
+import importlib
+import json
+import os
+import shutil
+import signal
+import socket
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from autograder.sandbox import worker
+
+if TYPE_CHECKING:
+    from autograder.sandbox.confine import Confinement
+
+_PRELOADED = ("numpy.typing", "numpy.linalg", "numpy.random", "math", "collections.abc")
+
+
+def main(search_path: list[str]) -> None:
+    """Serve the socket that is standard input until the grader closes it, or dies."""
+    control = socket.socket(fileno=os.dup(0))
+    scratch = Path(tempfile.mkdtemp(prefix="linlab-"))
+    children: set[int] = set()
+    try:
+        with suppress(ConnectionError):
+            _serve(control, scratch, children, search_path)
+    finally:
+        for pid in children:
+            _reap(pid)
+        shutil.rmtree(scratch)
+
+
+def _serve(
+    control: socket.socket, scratch: Path, children: set[int], search_path: list[str]
+) -> None:
+    for name in _PRELOADED:
+        importlib.import_module(name)
+    try:
+        from autograder.sandbox.confine import Confinement
+
+        confinement = Confinement(scratch)
+    except (ImportError, OSError, RuntimeError) as error:
+        control.send(json.dumps({"unavailable": str(error)}).encode())
+        return
+    control.send(json.dumps({"scratch": str(scratch), "abi": confinement.abi}).encode())
+    worker.hide_the_grader(search_path)
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+    gc.freeze()
+    while True:
+        request, descriptors, _, _ = socket.recv_fds(control, 256, 2)
+        if not request:
+            return
+        command, number = json.loads(request)
+        if command == "fork":
+            answer = os.fork()
+            if answer == 0:
+                _become_worker(control, confinement, scratch, descriptors, memory_mib=number)
+            children.add(answer)
+            for descriptor in descriptors:
+                os.close(descriptor)
+        else:
+            children.remove(number)
+            answer = _reap(number)
+            for leftover in scratch.iterdir():
+                leftover.unlink(missing_ok=True)
+        control.send(json.dumps(answer).encode())
+
+
+def _reap(pid: int) -> int:
+    os.kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _become_worker(
+    control: socket.socket,
+    confinement: "Confinement",
+    scratch: Path,
+    descriptors: list[int],
+    memory_mib: int,
+) -> NoReturn:
+    try:
+        control.close()
+        os.setsid()
+        os.chdir(scratch)
+        worker.silence_standard_streams()
+        confinement.enter(memory_mib)
+        worker.serve(*descriptors)
+    finally:
+        os._exit(1)

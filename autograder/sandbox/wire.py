@@ -1,0 +1,224 @@
+"""Values as bytes. Only data crosses between processes, and nothing is unpickled.
+
+A value becomes a typed MessagePack tree plus one blob with the contents of its arrays, in order.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args
+
+import msgspec
+from numpy import asarray, frombuffer, generic, ndarray
+from numpy.random import PCG64, Generator, SeedSequence
+
+DType = Literal[
+    "bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
+    "float16", "float32", "float64", "complex128",
+]  # fmt: skip
+_DTYPES: dict[Any, DType] = {asarray(0, name).dtype: name for name in get_args(DType)}
+_WIDEST = {"i": "int64", "u": "uint64", "f": "float64", "c": "complex128"}
+# Longer sequences of numbers travel as arrays, which keeps the tree small.
+_LONG_SEQUENCE = 256
+
+
+class WireError(Exception):
+    """The bytes are not a value."""
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for an object that is not data. Only the name of its type crosses."""
+
+    type_name: str
+
+
+class Packed(NamedTuple):
+    tree: bytes
+    blob: bytes
+
+
+class _Tagged(msgspec.Struct, array_like=True):
+    pass
+
+
+class _List(_Tagged, tag=0):
+    items: "list[_Node]"
+
+
+class _Tuple(_Tagged, tag=1):
+    items: "list[_Node]"
+
+
+class _Dict(_Tagged, tag=2):
+    items: "list[tuple[_Node, _Node]]"
+
+
+class _Array(_Tagged, tag=3):
+    dtype: DType
+    shape: Annotated[
+        list[Annotated[int, msgspec.Meta(ge=0, le=2**27)]], msgspec.Meta(max_length=16)
+    ]
+    is_scalar: bool
+
+
+class _Numbers(_Tagged, tag=4):
+    dtype: Literal["int64", "float64"]
+    length: Annotated[int, msgspec.Meta(ge=0)]
+    is_tuple: bool
+
+
+class _BigInt(_Tagged, tag=5):
+    digits: Annotated[str, msgspec.Meta(max_length=256)]
+
+
+class _Handle(_Tagged, tag=6):
+    number: int
+
+
+class _Generator(_Tagged, tag=7):
+    state: "_Node"
+    seed: "_Node"
+
+
+class _Opaque(_Tagged, tag=8):
+    type_name: Annotated[str, msgspec.Meta(max_length=80)]
+
+
+_Node: TypeAlias = (
+    bool | int | float | str | _List | _Tuple | _Dict | _Array | _Numbers | _BigInt | _Handle
+    | _Generator | _Opaque | None
+)  # fmt: skip
+_encode = msgspec.msgpack.Encoder().encode
+_decode: Callable[[bytes], _Node] = msgspec.msgpack.Decoder(_Node).decode
+
+Export: TypeAlias = Callable[[Callable[..., Any]], int]
+Resolve: TypeAlias = Callable[[int], Callable[..., Any]]
+
+
+def pack(value: object, export: Export | None = None, *, strict: bool = False) -> Packed:
+    """Encode a value. `export` gives a callable its handle.
+
+    Anything else that is not data becomes opaque, or is a TypeError if `strict`.
+    """
+    packer = _Packer(export, strict)
+    return Packed(_encode(packer.node(value)), b"".join(packer.buffers))
+
+
+def unpack(packed: Packed, resolve: Resolve | None = None) -> Any:
+    """Decode bytes that anyone may have written."""
+    try:
+        return _Unpacker(packed.blob, resolve).value(_decode(packed.tree))
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+        raise WireError(str(error)) from error
+
+
+class _Packer:
+    def __init__(self, export: Export | None, strict: bool) -> None:
+        self.export = export
+        self.strict = strict
+        self.buffers: list[bytes] = []
+
+    def node(self, value: Any) -> _Node:
+        if value is None or type(value) in (bool, float):
+            return value  # type: ignore[no-any-return]
+        if isinstance(value, str):
+            return str.encode(value, errors="replace").decode()
+        if isinstance(value, ndarray | generic):
+            return self.array(value)
+        if isinstance(value, list | tuple):
+            return self.sequence(value)
+        if isinstance(value, int):
+            if value.bit_length() < 64:
+                return int(value)
+            return _BigInt(hex(value)) if value.bit_length() < 1000 else _Opaque("huge int")
+        if isinstance(value, dict):
+            return _Dict([(self.node(key), self.node(item)) for key, item in value.items()])
+        if isinstance(value, Real | Decimal):
+            return float(value)
+        if isinstance(value, Generator) and isinstance(value.bit_generator, PCG64):
+            bits: Any = value.bit_generator
+            return _Generator(self.node(bits.state), self.node(bits.seed_seq.state))
+        if callable(value) and self.export:
+            return _Handle(self.export(value))
+        if isinstance(value, Opaque):
+            return _Opaque(value.type_name)
+        return self.array(value)
+
+    def sequence(self, items: list[Any] | tuple[Any, ...]) -> _Node:
+        is_tuple = isinstance(items, tuple)
+        if len(items) >= _LONG_SEQUENCE and isinstance(items[0], int | float | generic):
+            numbers = _as_numbers(items)
+            if numbers is not None and numbers.ndim == 1 and numbers.dtype.kind != "c":
+                dtype: Any = "float64" if numbers.dtype.kind == "f" else "int64"
+                self.buffers.append(numbers.astype(dtype, copy=False).tobytes())
+                return _Numbers(dtype, len(numbers), is_tuple)
+        return (_Tuple if is_tuple else _List)([self.node(item) for item in items])
+
+    def array(self, value: Any) -> _Node:
+        numbers = _as_numbers(value)
+        if numbers is not None:
+            self.buffers.append(numbers.tobytes())
+            return _Array(_DTYPES[numbers.dtype], list(numbers.shape), isinstance(value, generic))
+        if isinstance(value, ndarray) and value.dtype.kind in "OU":
+            return self.node(value.tolist())
+        if self.strict:
+            raise TypeError(f"{type(value).__name__} is not plain data")
+        return _Opaque(type(value).__name__[:80])
+
+
+def _as_numbers(value: Any) -> ndarray[Any, Any] | None:
+    """`value` as an array of an allowed type, or None if it does not hold numbers."""
+    try:
+        array = asarray(value)
+    except (ValueError, TypeError):
+        return None
+    if array.dtype in _DTYPES:
+        return array
+    return array.astype(_WIDEST[array.dtype.kind]) if array.dtype.kind in _WIDEST else None
+
+
+class _Unpacker:
+    def __init__(self, blob: bytes, resolve: Resolve | None) -> None:
+        self.blob = blob
+        self.offset = 0
+        self.resolve = resolve
+
+    def value(self, node: _Node) -> Any:
+        if not isinstance(node, _Tagged):
+            return node
+        match node:
+            case _Array():
+                array = self.take(node.dtype, math.prod(node.shape)).reshape(node.shape)
+                return array[()] if node.is_scalar else array
+            case _Tuple():
+                return tuple([self.value(item) for item in node.items])
+            case _List():
+                return [self.value(item) for item in node.items]
+            case _Dict():
+                return {self.value(key): self.value(item) for key, item in node.items}
+            case _Numbers():
+                numbers = self.take(node.dtype, node.length).tolist()
+                return tuple(numbers) if node.is_tuple else numbers
+            case _BigInt():
+                return int(node.digits, 16)
+            case _Handle():
+                return self.resolve(node.number) if self.resolve else Opaque("function")
+            case _Generator():
+                return self.generator(node)
+            case _Opaque():
+                return Opaque(node.type_name)
+
+    def take(self, dtype: str, count: int) -> ndarray[Any, Any]:
+        array = frombuffer(self.blob, dtype, count, self.offset)
+        self.offset += array.nbytes
+        return array.copy()
+
+    def generator(self, node: _Generator) -> Generator:
+        state, seed = self.value(node.state), self.value(node.seed)
+        # The seed travels too, for `rng.spawn`. The pool size is not the sender's to choose.
+        bits = PCG64(SeedSequence(**{**seed, "pool_size": 4}))
+        bits.state = state
+        return Generator(bits)
