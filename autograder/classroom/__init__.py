@@ -1,0 +1,1 @@
+"""Many submissions: finding them, grading them on all cores, and keeping the results."""

@@ -1,0 +1,98 @@
+"""Grades submissions on several cores. Each job is a process with a launcher of its own."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
+from typing import NamedTuple, NoReturn
+
+from autograder.course.manifest import Assignment
+from autograder.grading.examples import Recording
+from autograder.grading.grader import Grader
+from autograder.grading.result import Result
+from autograder.grading.submission import Submission
+from autograder.grading.suite import Suite, load_suite
+from autograder.sandbox.probe import can_fork, open_launcher
+from autograder.sandbox.protocol import SandboxError
+
+
+class NotGraded(NamedTuple):
+    """The grader itself failed. The student gets no result rather than a wrong one."""
+
+    student: str
+    cause: str
+
+
+_grader: Grader | None = None
+
+
+def all_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def grading(
+    suite: Suite, submissions: list[Submission], jobs: int, *, confine: bool
+) -> Iterator[Iterator[Result | NotGraded]]:
+    """Start the jobs, and give their outcomes as they finish. Leaving stops the jobs.
+
+    Enter this before starting any thread, such as a progress bar's: it may fork.
+    """
+    # A forked job inherits the suite. A spawned one collects the tests again.
+    inherited = suite if can_fork() else None
+    pool = ProcessPoolExecutor(
+        min(jobs, len(submissions)),
+        multiprocessing.get_context("fork" if inherited else "spawn"),
+        initializer=_start_job,
+        initargs=(inherited, suite.assignment, suite.recording, confine),
+    )
+    others = set(multiprocessing.active_children())
+    try:
+        futures = {pool.submit(_grade, each): each.student for each in submissions}
+        yield (_outcome(future, futures[future]) for future in as_completed(futures))
+    finally:
+        for job in set(multiprocessing.active_children()) - others:
+            job.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+def _outcome(future: Future[Result], student: str) -> Result | NotGraded:
+    error = future.exception()
+    return NotGraded(student, f"{type(error).__name__}: {error}") if error else future.result()
+
+
+def _start_job(
+    suite: Suite | None, assignment: Assignment, recording: Recording, confine: bool
+) -> None:
+    global _grader
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    suite = suite or load_suite(assignment, "hidden", recording=recording)
+    launcher, confinement = open_launcher(confine=confine)
+
+    def leave(*signal_details: object) -> NoReturn:
+        try:
+            launcher.close()
+        finally:
+            os._exit(0)
+
+    def leave_with_the_coordinator() -> None:
+        coordinator = multiprocessing.parent_process()
+        assert coordinator
+        coordinator.join()
+        leave()
+
+    signal.signal(signal.SIGTERM, leave)
+    threading.Thread(target=leave_with_the_coordinator, daemon=True).start()
+    if confine and not confinement.confined:
+        raise SandboxError(confinement.detail)
+    _grader = Grader(suite, launcher, confinement)
+
+
+def _grade(submission: Submission) -> Result:
+    assert _grader
+    return _grader.grade(submission)

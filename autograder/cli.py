@@ -1,0 +1,120 @@
+"""The `linlab` command line: its options, and its errors. The work is in `commands`."""
+
+import codecs
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.errors import LinlabError
+from autograder.reports.wording import one_line
+from autograder.sandbox.protocol import SandboxError
+
+app = typer.Typer(
+    help="Auto-graded homework on linear models.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        return name and codecs.lookup(name).name
+    except LookupError:
+        raise typer.BadParameter(f"there is no encoding {name!r}") from None
+
+
+Name = Annotated[str, typer.Argument(metavar="HW", help="The assignment, such as hw6.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Where the results go.")]
+Course = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own copy of the course.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="How many to grade at once.", show_default="all cores")
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Chooses the generated examples.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(callback=_known_encoding, help="Of the source files.", show_default="detected"),
+]
+
+
+@app.command()
+def grade(
+    assignment: Name,
+    submissions: Annotated[
+        Path,
+        typer.Argument(help="A folder of students' folders or <student>.py files, or one file."),
+    ],
+    out: Out,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run students' code with all of your own rights.")
+    ] = False,
+    encoding: Encoding = None,
+    course: Course = None,
+) -> int:
+    """Grade a class with the hidden tests."""
+    from autograder import commands
+
+    return commands.grade(
+        assignment, submissions, out, course, jobs, seed, encoding, confine=not unconfined
+    )
+
+
+@app.command()
+def check(
+    assignment: Name,
+    file: Annotated[Path | None, typer.Argument(help="Your module, if it is not nearby.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    encoding: Encoding = None,
+    course: Course = None,
+) -> int:
+    """Run the public tests on one file. Exits 0 only if all pass."""
+    from autograder import commands
+
+    return commands.check(assignment, file, course, encoding, as_json=json)
+
+
+@app.command()
+def demo(
+    assignment: Name = "hw6",
+    out: Out = Path("demo"),
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    course: Course = None,
+) -> int:
+    """Make a sample class from right answers and catalogued mistakes, and grade it."""
+    from autograder import commands
+
+    return commands.demo(assignment, out, course, jobs, seed)
+
+
+@app.command()
+def build(
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and exit 1 if a stub is out of date.")
+    ] = False,
+    course: Course = None,
+) -> int:
+    """Generate the stubs in assignments/ from reference/."""
+    from autograder import commands
+
+    return commands.build(course, only_check=check)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Not every console can show every character.
+            stream.reconfigure(errors="replace")
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="linlab", standalone_mode=False))
+    except typer.TyperException as error:
+        cause = error.format_message()
+    except (LinlabError, SandboxError) as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    print(f"linlab: {one_line(cause)}", file=sys.stderr)
+    sys.exit(2)

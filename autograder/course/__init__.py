@@ -1,0 +1,1 @@
+"""A course on disk: its manifests, reference modules, mistakes and generated stubs."""

@@ -1,0 +1,63 @@
+"""The catalogue of mistakes: realistic wrong functions, each with a hint.
+
+An assignment's `mistakes.py` marks its entries with `@mistake`, and lists in `PROBES` a few
+argument tuples for each exercise, on which the entries can be told apart.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from autograder.course.manifest import Assignment, read_course_file
+from autograder.course.modules import import_from_reference
+from autograder.course.stubs import function_source
+from autograder.errors import CourseError
+
+Probes: TypeAlias = Mapping[str, Sequence[tuple[Any, ...]]]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    exercise: str
+    hint: str
+    function: Callable[..., Any]
+    # For a mistake that outputs cannot show: the test on which it runs out of time or memory.
+    exhausts: str | None
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def source(self) -> str:
+        """The function as it would stand in a student's file."""
+        text = function_source(read_course_file(Path(inspect.getfile(self.function))), self.name)
+        return text.replace(f"def {self.name}(", f"def {self.exercise}(", 1)
+
+
+def mistake(
+    exercise: str, hint: str, *, exhausts: str | None = None
+) -> Callable[[Callable[..., Any]], Mistake]:
+    return lambda function: Mistake(exercise, hint, function, exhausts)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    mistakes: list[Mistake]
+    probes: Probes
+
+
+def load_catalogue(assignment: Assignment) -> Catalogue:
+    path = assignment.reference_path.with_name("mistakes.py")
+    if not path.exists():
+        return Catalogue([], {})
+    module = import_from_reference(assignment, "mistakes")
+    mistakes = [entry for entry in vars(module).values() if isinstance(entry, Mistake)]
+    probes: Probes = getattr(module, "PROBES", {})
+    for entry in mistakes:
+        if entry.exercise not in assignment.exercise_names:
+            raise CourseError(f"{path}: {entry.name} is for {entry.exercise}, which is no exercise")
+        if not entry.exhausts and not probes.get(entry.exercise):
+            raise CourseError(f"{path}: PROBES has nothing for {entry.exercise}")
+    return Catalogue(mistakes, probes)

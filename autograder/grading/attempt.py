@@ -1,0 +1,126 @@
+"""Runs one exercise's tests against one program."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from autograder.course.manifest import Exercise
+from autograder.grading.collect import Test
+from autograder.grading.explain import explain_call, explain_definition
+from autograder.grading.proxy import Call, Caller, Student
+from autograder.grading.result import Evidence, ExerciseResult, Status, TestResult
+from autograder.grading.suite import Suite
+from autograder.sandbox.program import Program
+from autograder.sandbox.protocol import FaultError, SandboxError
+from autograder.testing.compare import Mismatch
+from autograder.testing.display import show_value
+
+_MOST_CALLS_SHOWN = 3
+_UNCHANGED = "It leaves its arguments unchanged."
+
+
+@dataclass
+class Failure:
+    status: Status
+    message: str
+    evidence: Evidence
+    # The test on which time or memory ran out.
+    exhausted: str | None = None
+    # For the author alone: what a test's own code raised.
+    error: Exception | None = None
+
+
+@dataclass
+class Attempt:
+    result: ExerciseResult
+    failure: Failure | None
+
+
+def attempt_exercise(suite: Suite, exercise: Exercise, program: Program) -> Attempt:
+    tests = suite.tests[exercise.name]
+    scale_seconds = sum(test.scale_seconds or 0 for test in tests)
+    program.allow(program.limits.exercise_seconds + scale_seconds)
+    per_point = exercise.points / sum(test.points for test in tests)
+    outcomes = [
+        TestResult(test.title, None, 0, round(test.points * per_point, 2)) for test in tests
+    ]
+    earned = 0.0
+    failures: list[Failure] = []
+    changes: list[Call] = []
+    for test, outcome in zip(tests, outcomes, strict=True):
+        failure = _run_test(suite, test, program, changes)
+        if failure is None:
+            outcome.status, outcome.score = "passed", outcome.max_score
+            earned += test.points * per_point
+            continue
+        outcome.status = failure.status
+        failures.append(failure)
+        if test is tests[0] or failure.status == "timeout":
+            break
+    if changes and earned:
+        cost = earned * suite.assignment.manifest.changed_argument_cost
+        earned -= cost
+        outcomes.append(TestResult(_UNCHANGED, "failed", -round(cost, 2), 0))
+        evidence = Evidence(_UNCHANGED, [str(changes[0])])
+        failures.append(Failure("failed", describe_change(changes[0]), evidence))
+    result = ExerciseResult(exercise.name, "passed", round(earned, 2), exercise.points)
+    result.tests = outcomes
+    if not failures:
+        return Attempt(result, None)
+    first = failures[0]
+    if first.status == "unattempted" and earned:
+        first.status = "error"
+    result.status, result.message = first.status, first.message
+    result.evidence = None if first.status == "unattempted" else first.evidence
+    return Attempt(result, first)
+
+
+def describe_change(call: Call) -> str:
+    return (
+        f"It changes argument {call.changed_arguments[0] + 1} in place, and so the caller's data."
+        " Operators such as -= and assignment to an index do that: make a new array instead."
+    )
+
+
+def _run_test(suite: Suite, test: Test, program: Program, changes: list[Call]) -> Failure | None:
+    caller = Caller(program, test.scale_seconds)
+    student, body = Student(caller.call), test.body
+    for case in suite.cases[test.name]:
+        caller.calls.clear()
+        try:
+            with np.errstate(all="ignore"):
+                body(student=student, **case)
+        except SandboxError:
+            raise
+        except Exception as error:
+            return _describe_failure(error, test, caller)
+        if not changes:
+            changes += [call for call in caller.calls if call.changed_arguments]
+    return None
+
+
+def _describe_failure(error: Exception, test: Test, caller: Caller) -> Failure:
+    calls, program = caller.calls, caller.program
+    evidence = Evidence(test.title, output=calls[-1].output if calls else "")
+    if isinstance(error, FaultError):
+        status, message, traceback = explain_call(error.fault, calls[-1].name, program)
+        evidence.traceback = list(traceback)
+        if error.fault.kind != "missing":
+            evidence.calls = [str(calls[-1])]
+        is_exhausted = error.fault.kind in ("timeout", "memory")
+        return Failure(status, message, evidence, test.name if is_exhausted else None)
+    broken = explain_definition(test.exercise, program)
+    if broken:
+        evidence.traceback = list(broken.traceback)
+        return Failure(broken.status, broken.message, evidence)
+    if isinstance(error, Mismatch):
+        shown = [call for call in calls if call.value is error.value][-1:] if not error.what else []
+        evidence.calls = [str(call) for call in shown or calls[-_MOST_CALLS_SHOWN:]]
+        evidence.what, evidence.expected, evidence.actual = error.what, error.expected, error.actual
+        return Failure("failed", error.observation or "The result is not right.", evidence)
+    # The reference passes this test, so the value is at fault. The error might quote the test.
+    evidence.calls = [str(call) for call in calls[-1:]]
+    evidence.actual = show_value(calls[-1].value) if calls else ""
+    return Failure(
+        "failed", "The result is not what the docstring asks for.", evidence, error=error
+    )

@@ -1,0 +1,104 @@
+"""Lets pytest collect a test file once, and turns its items into plain functions."""
+
+import contextlib
+import inspect
+import io
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import pytest
+
+from autograder.errors import CourseError
+from autograder.grading.plugin import MARKER
+
+
+@dataclass
+class Test:
+    name: str
+    title: str
+    exercise: str
+    points: float
+    scale_seconds: float | None
+    # As Hypothesis wraps it, if it does.
+    function: Callable[..., None]
+    # One entry for each case of `parametrize`.
+    parameters: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def body(self) -> Callable[..., None]:
+        handle = getattr(self.function, "hypothesis", None)
+        return handle.inner_test if handle else self.function
+
+
+class _Collector:
+    def __init__(self) -> None:
+        self.items: list[pytest.Item] = []
+        self.errors: list[str] = []
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", MARKER)
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        assert call.excinfo
+        error = call.excinfo.value.__cause__ or call.excinfo.value
+        self.errors.append(f"{type(error).__name__}: {error}")
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.items = session.items
+
+
+def collect_tests(path: Path) -> list[Test]:
+    if not path.is_file():
+        raise CourseError(f"{path} is missing")
+    tests: dict[str, Test] = {}
+    for item in _collect_items(path):
+        if not isinstance(item, pytest.Function):
+            raise CourseError(f"{path}: {item.name} is not a test function")
+        if item.originalname not in tests:
+            tests[item.originalname] = _describe(item, path)
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        if set(inspect.signature(item.obj).parameters) - set(parameters) != {"student"}:
+            raise CourseError(f"{path}: {item.name} must take `student`, and no other fixture")
+        tests[item.originalname].parameters.append(parameters)
+    return list(tests.values())
+
+
+def _collect_items(path: Path) -> list[pytest.Item]:
+    """Untouched by the user's pytest settings and plug-ins."""
+    collector = _Collector()
+    arguments = [str(path), "--collect-only", "--noconftest", "--import-mode=importlib"]
+    arguments += ["--assert=plain", "--capture=no", "-c", os.devnull, f"--rootdir={path.parent}"]
+    arguments += ["-p", "no:cacheprovider", "-p", "no:faulthandler"]
+    isolation = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+    with mock.patch.dict(os.environ, isolation), contextlib.redirect_stdout(io.StringIO()):
+        code = pytest.main(arguments, plugins=[collector])
+    # The public and hidden files share a name, and pytest would reuse whichever came first.
+    sys.modules.pop(path.stem, None)
+    if code == pytest.ExitCode.INTERRUPTED and not collector.errors:
+        raise KeyboardInterrupt
+    if collector.errors:
+        raise CourseError(f"{path}: {collector.errors[0]}")
+    return collector.items
+
+
+def _describe(item: pytest.Function, path: Path) -> Test:
+    mark = item.get_closest_marker("exercise")
+    title = " ".join((inspect.getdoc(item.obj) or "").split())
+    if mark is None or not title:
+        raise CourseError(f"{path}: {item.originalname} needs @exercise and a docstring")
+    points = mark.kwargs["points"]
+    if not points > 0:
+        raise CourseError(f"{path}: {item.originalname} must have more than 0 points")
+    return Test(
+        item.originalname,
+        title,
+        mark.kwargs["name"],
+        points,
+        mark.kwargs["scale_seconds"],
+        item.obj,
+    )

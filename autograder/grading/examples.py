@@ -1,0 +1,89 @@
+"""Records the examples that Hypothesis generates, so that a whole class meets the same ones."""
+
+import hashlib
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+import hypothesis
+import hypothesis.configuration
+import msgspec
+import numpy as np
+import platformdirs
+
+from autograder import testing
+from autograder.errors import CourseError
+from autograder.files import write_atomically
+from autograder.grading.collect import Test
+from autograder.sandbox.wire import Packed, pack, unpack
+
+
+class Recording(msgspec.Struct, kw_only=True):
+    """For each test and each of its `parametrize` cases, the drawn arguments, smallest first."""
+
+    format: Literal[1] = 1
+    seed: int
+    examples: dict[str, list[list[Packed]]]
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+    def cases(self, test: Test) -> list[dict[str, Any]]:
+        return [
+            parameters | unpack(drawn)
+            for parameters, examples in zip(test.parameters, self.examples[test.name], strict=True)
+            for drawn in examples
+        ]
+
+
+def record(tests: list[Test], path: Path, seed: int) -> Recording:
+    with tempfile.TemporaryDirectory(prefix="linlab-") as home:
+        # Otherwise Hypothesis leaves a folder wherever the command is run.
+        hypothesis.configuration.set_hypothesis_home_dir(home)
+        try:
+            examples = {
+                test.name: [_draw(test, case, path, seed) for case in test.parameters]
+                for test in tests
+            }
+        finally:
+            hypothesis.configuration.set_hypothesis_home_dir(None)
+    return Recording(seed=seed, examples=examples)
+
+
+def record_or_recall(tests: list[Test], path: Path, seed: int) -> Recording:
+    """Through the user's cache, for tests that are run again and again."""
+    key = hashlib.sha256(f"{seed} {hypothesis.__version__} {np.__version__}".encode())
+    engine = [*sorted(Path(testing.__file__).parent.glob("*.py")), Path(__file__)]
+    for source in (path, *engine):
+        key.update(source.read_bytes())
+    cached = platformdirs.user_cache_path("linlab") / f"{key.hexdigest()}.msgpack"
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.msgpack.decode(cached.read_bytes(), type=Recording)
+    recording = record(tests, path, seed)
+    with suppress(OSError):
+        write_atomically(cached, recording.to_bytes())
+    return recording
+
+
+def _draw(test: Test, parameters: dict[str, Any], path: Path, seed: int) -> list[Packed]:
+    handle = getattr(test.function, "hypothesis", None)
+    if handle is None:
+        return [pack({})]
+    drawn: dict[Packed, None] = {}
+
+    def recorder(**arguments: Any) -> None:
+        for name in ("student", *parameters):
+            del arguments[name]
+        drawn[pack(arguments, strict=True)] = None
+
+    body, handle.inner_test = handle.inner_test, recorder
+    # Each test has a stream of its own, so that adding a test changes no other's examples.
+    own_seed = int.from_bytes(hashlib.sha256(f"{seed} {test.name}".encode()).digest()[:8])
+    try:
+        hypothesis.seed(own_seed)(test.function)(student=None, **parameters)
+    except Exception as error:
+        raise CourseError(f"{path}: {test.name} cannot be recorded: {error}") from error
+    finally:
+        handle.inner_test = body
+    return sorted(drawn, key=lambda packed: len(packed.blob))

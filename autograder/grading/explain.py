@@ -1,0 +1,142 @@
+"""Puts a fault into a status and plain words."""
+
+import difflib
+import re
+import sys
+from typing import NamedTuple
+
+from autograder.grading.result import Status
+from autograder.sandbox.channel import MAX_BLOB_BYTES
+from autograder.sandbox.program import Program
+from autograder.sandbox.protocol import Fault, Raised
+
+_LONGEST_LINE = 200
+_MOST_NOTES = 10
+
+_BY_KIND: dict[str, tuple[Status, str]] = {
+    "timeout": (
+        "timeout",
+        "It did not finish within {limit:g} s. Look for a loop that never ends, a wait, or a"
+        " method that is too slow for this input.",
+    ),
+    "too_slow": ("timeout", "Its calls took more than {limit:g} s in all."),
+    "skipped": ("timeout", "The code above it had used up the {limit:g} s allowed for loading."),
+    "memory": (
+        "error",
+        "It ran out of memory: the limit is {limit:g} MiB. Look for something that grows without"
+        " end, or an array much larger than the input.",
+    ),
+    "disk": ("error", "It wrote too many files, or more than {limit:g} MiB of them."),
+    "segfault": ("crashed", "It crashed the Python interpreter, as a segmentation fault does."),
+    "ended": ("crashed", "It ended the Python process, as os._exit() does, instead of returning."),
+    "garbled": ("crashed", "It wrote to the grader's own channel, so no result could be read."),
+    "threads": ("error", "It left a thread running."),
+    "not_callable": ("error", "The name is not a function. Does a later line assign to it?"),
+    "too_large": (
+        "failed",
+        f"Its result is far too large: over {MAX_BLOB_BYTES // 2**20} MiB, or very many objects.",
+    ),
+}
+_BY_EXCEPTION = {
+    "SystemExit": "It called exit(), which ends the program, instead of returning.",
+    "NoKeyboardError": "It called input(), but nobody is typing: all input comes as arguments.",
+    "RecursionError": "It recursed without end (RecursionError). Is a base case missing?",
+}
+_ADVICE = {
+    "PermissionError": " Graded code may not touch other files, start processes or use a network.",
+    "FileNotFoundError": " Only the module itself is there when it is graded.",
+}
+
+
+class Explanation(NamedTuple):
+    status: Status
+    message: str
+    traceback: tuple[str, ...] = ()
+
+
+def explain_call(fault: Fault, name: str, program: Program) -> Explanation:
+    """Why a call of `name` gave no value. The cause may be a statement that did not load."""
+    raised = fault.raised
+    if fault.kind == "missing":
+        return explain_definition(name, program) or _explain_missing(name, program)
+    if raised and raised.type_name == "NameError":
+        cause = explain_definition(raised.subject, program) or explain_definition("*", program)
+        if cause:
+            return cause._replace(message=f"It needs `{raised.subject}`. {cause.message}")
+    if raised and raised.type_name == "NotImplementedError" and raised.frames:
+        line, function = raised.frames[-1]
+        if function != name:
+            return Explanation("error", f"It calls `{function}`, which is not written yet.")
+        message = f"Not written yet: line {line} raises NotImplementedError."
+        return explain_definition(name, program) or Explanation("unattempted", message)
+    return _explain(fault, program)
+
+
+def explain_definition(name: str, program: Program) -> Explanation | None:
+    """What went wrong in the last statement that should have defined `name`, if anything did."""
+    defining = [index for index, each in enumerate(program.statements) if name in each.binds]
+    if defining and defining[-1] in program.faults:
+        return _explain_statement(defining[-1], program)
+    return None
+
+
+def loading_notes(program: Program) -> list[str]:
+    notes = [_explain_statement(index, program).message for index in sorted(program.faults)]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES} more statements did not load."]
+    return notes
+
+
+def _explain_statement(index: int, program: Program) -> Explanation:
+    statement = program.statements[index]
+    if statement.syntax_error:
+        line = statement.error_line
+        message = f"Line {line} is not valid Python. {statement.syntax_error[:_LONGEST_LINE]}"
+        return Explanation("error", _as_sentence(message), (_quote(program, line),))
+    cause = _explain(program.faults[index], program)
+    return Explanation(
+        cause.status,
+        f"The statement at line {statement.line} did not load. {cause.message}",
+        cause.traceback or (_quote(program, statement.line),),
+    )
+
+
+def _explain_missing(name: str, program: Program) -> Explanation:
+    missing = f"There is no function `{name}`"
+    if re.search(rf"^[ \t]+def {name}\(", program.source, re.MULTILINE):
+        return Explanation("error", f"{missing} at the top level: its `def` is indented.")
+    defined = set(re.findall(r"^def (\w{1,80})\(", program.source, re.MULTILINE))
+    others = sorted(defined - set(program.wanted))[:200]
+    for close in difflib.get_close_matches(name, others, n=1):
+        return Explanation("error", f"{missing}. If `{close}` is meant, give it the exact name.")
+    return Explanation("unattempted", f"{missing}. Was it deleted or renamed?")
+
+
+def _explain(fault: Fault, program: Program) -> Explanation:
+    if fault.kind in _BY_KIND or fault.raised is None:
+        status, template = _BY_KIND.get(fault.kind, _BY_KIND["garbled"])
+        return Explanation(status, template.format(limit=fault.limit))
+    traceback = tuple(_quote(program, line, function) for line, function in fault.raised.frames)
+    return Explanation("error", _describe_exception(fault.raised), traceback)
+
+
+def _describe_exception(raised: Raised) -> str:
+    package = raised.subject.partition(".")[0]
+    is_allowed = package in sys.stdlib_module_names or package in ("numpy", "")
+    if raised.type_name in ("ImportError", "ModuleNotFoundError") and not is_allowed:
+        return f"It uses `{package}`, but only NumPy and the standard library are allowed."
+    if raised.type_name in _BY_EXCEPTION:
+        return _BY_EXCEPTION[raised.type_name]
+    detail = f": {raised.text}" if raised.text else ""
+    return _as_sentence(f"It raised {raised.type_name}{detail}") + _ADVICE.get(raised.type_name, "")
+
+
+def _as_sentence(text: str) -> str:
+    return text.rstrip() if text.rstrip().endswith((".", "?", "!")) else f"{text.rstrip()}."
+
+
+def _quote(program: Program, line: int, function: str = "<module>") -> str:
+    """The text always comes from the student's own source, whatever the worker claims."""
+    lines = program.source.split("\n")
+    text = lines[line - 1].strip()[:_LONGEST_LINE] if 1 <= line <= len(lines) else ""
+    return f"line {line}{'' if function == '<module>' else f', in {function}'}: {text}"

@@ -1,0 +1,141 @@
+"""Grades a submission, exercise by exercise, charging each mistake once."""
+
+from functools import partial
+from typing import Any
+
+from autograder.course.manifest import Exercise
+from autograder.errors import CourseError
+from autograder.grading.attempt import Attempt, attempt_exercise
+from autograder.grading.diagnosis import Diagnoser
+from autograder.grading.explain import loading_notes
+from autograder.grading.result import ExerciseResult, Result, Status
+from autograder.grading.submission import Submission
+from autograder.grading.suite import Suite
+from autograder.sandbox.launch import Launcher
+from autograder.sandbox.probe import Confinement
+from autograder.sandbox.program import Program
+from autograder.sandbox.protocol import FaultError
+
+
+class Grader:
+    """With the hidden tests, it also gives follow-through credit from the reference."""
+
+    def __init__(self, suite: Suite, launcher: Launcher, confinement: Confinement) -> None:
+        self.suite = suite
+        self.assignment = suite.assignment
+        self.launcher = launcher
+        self.confinement = confinement
+        self._diagnoser = Diagnoser(self.assignment)
+
+    def verify_course(self) -> None:
+        """A test that the reference fails is the author's fault, and must stop the grading."""
+        with self._program(self.assignment.reference_source()) as reference:
+            for exercise in self.assignment.manifest.exercises:
+                if failure := attempt_exercise(self.suite, exercise, reference).failure:
+                    cause = repr(failure.error) if failure.error else failure.message
+                    raise CourseError(
+                        f"{self.assignment.tests_path(self.suite.kind)}: the reference's"
+                        f" {exercise.name} fails {failure.evidence.title!r}: {cause}"
+                    )
+
+    def grade(self, submission: Submission) -> Result:
+        exercises, notes = self._grade_source(submission)
+        return Result(
+            assignment=self.assignment.name,
+            student=submission.student,
+            score=round(sum(exercise.score for exercise in exercises), 2),
+            max_score=self.assignment.manifest.points,
+            exercises=exercises,
+            title=self.assignment.manifest.title,
+            file=submission.file,
+            notes=[*submission.notes, *notes],
+            suite=self.suite.kind,
+            seed=self.suite.recording.seed,
+            examples_sha256=self.suite.examples_sha256,
+            confined=self.confinement.confined,
+            confinement=self.confinement.detail,
+        )
+
+    def _program(self, source: str) -> Program:
+        manifest = self.assignment.manifest
+        names = self.assignment.exercise_names
+        return Program(self.launcher, source, manifest.module, names, manifest.limits)
+
+    def _grade_source(self, submission: Submission) -> tuple[list[ExerciseResult], list[str]]:
+        if submission.problem:
+            return self._nothing_to_run(*submission.problem)
+        with self._program(submission.source) as program:
+            try:
+                program.load()
+            except FaultError:
+                return self._nothing_to_run("error", f"{submission.file} cannot be read as Python.")
+            notes = loading_notes(program)
+            results: list[ExerciseResult] = []
+            for exercise in self.assignment.manifest.exercises:
+                results.append(self._grade_exercise(exercise, program, results))
+            return results, notes
+
+    def _nothing_to_run(
+        self, status: Status, message: str
+    ) -> tuple[list[ExerciseResult], list[str]]:
+        exercises = self.assignment.manifest.exercises
+        results = [
+            ExerciseResult(each.name, status, 0, each.points, None, message) for each in exercises
+        ]
+        return results, [message]
+
+    def _grade_exercise(
+        self, exercise: Exercise, program: Program, earlier: list[ExerciseResult]
+    ) -> ExerciseResult:
+        is_used = bool(earlier) and program.is_running
+        attempt = attempt_exercise(self.suite, exercise, program)
+        if is_used and attempt.result.status in ("failed", "error", "crashed"):
+            # An earlier exercise may have left the worker in a bad state.
+            program.stop()
+            attempt = attempt_exercise(self.suite, exercise, program)
+        if attempt.result.status in ("passed", "unattempted"):
+            return attempt.result
+        called = program.reachable([exercise.name])
+        suspects = [
+            each.name for each in earlier if each.name in called and each.status != "passed"
+        ]
+        if suspects and self.suite.kind == "public":
+            attempt.result.fix_first = suspects
+            return attempt.result
+        if suspects and (retry := self._follow_through(exercise, program, suspects)):
+            # On a tie the retry is the better lesson: it shows this exercise's own mistake.
+            return retry if retry.score >= attempt.result.score else attempt.result
+        return self._diagnosed(attempt, program)
+
+    def _follow_through(
+        self, exercise: Exercise, program: Program, suspects: list[str]
+    ) -> ExerciseResult | None:
+        """Try again with the reference answering for `suspects`. None if it was never asked."""
+        asked: set[str] = set()
+        scale_seconds = max(test.scale_seconds or 0 for test in self.suite.tests[exercise.name])
+
+        def answer(name: str, /, *args: Any, **kwargs: Any) -> Any:
+            asked.add(name)
+            try:
+                return reference.call(name, args, kwargs, scale_seconds).value
+            except FaultError as error:
+                cause = error.fault.raised.text if error.fault.raised else error.fault.kind
+                raise ValueError(f"a correct {name} rejects these arguments ({cause})") from None
+
+        program.stop()
+        with (
+            self._program(self.assignment.reference_source()) as reference,
+            program.with_stand_ins({name: partial(answer, name) for name in suspects}) as helped,
+        ):
+            attempt = attempt_exercise(self.suite, exercise, helped)
+            attempt.result.follow_through = [name for name in suspects if name in asked]
+            return self._diagnosed(attempt, helped) if asked else None
+
+    def _diagnosed(self, attempt: Attempt, program: Program) -> ExerciseResult:
+        result, failure = attempt.result, attempt.failure
+        if failure and (failure.exhausted or result.status in ("failed", "error")):
+            program.allow(program.limits.call_seconds)
+            if mistake := self._diagnoser.diagnose(result.name, program, failure.exhausted):
+                cause = "" if result.status == "failed" else f"{result.message} "
+                result.mistake, result.message = mistake.name, cause + mistake.hint
+        return result

@@ -1,0 +1,46 @@
+"""The pytest plug-in that runs the course's test files, on the reference or on `--submission`.
+
+Every pytest run in the environment loads this file, so the engine is imported only when needed.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from autograder.grading.proxy import Student
+
+MARKER = "exercise(name, points, scale_seconds): the exercise that a test grades"
+_CURRENT_TEST = pytest.StashKey[pytest.Item]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("linlab").addoption(
+        "--submission", metavar="FILE", type=Path, help="test this file, not the reference"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", MARKER)
+    submission = config.getoption("submission")
+    if submission and not submission.is_file():
+        raise pytest.UsageError(f"--submission: {submission} is not a file")
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    item.config.stash[_CURRENT_TEST] = item
+
+
+@pytest.fixture(scope="session")
+def student(pytestconfig: pytest.Config) -> Iterator["Student"]:
+    """The functions under test, which run in a worker process."""
+    from autograder.grading.proxy import Student
+    from autograder.grading.pytest_session import PytestSession
+
+    session = PytestSession(
+        pytestconfig.getoption("submission"), lambda: pytestconfig.stash[_CURRENT_TEST]
+    )
+    yield Student(session.call)
+    session.close()

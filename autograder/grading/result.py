@@ -1,0 +1,63 @@
+"""The result of grading one submission, as stored in `result.json`."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+Status = Literal["passed", "failed", "unattempted", "error", "timeout", "crashed"]
+
+
+class TestResult(Struct):
+    title: str
+    # None for a test that was not run.
+    status: Status | None
+    score: float
+    max_score: float
+
+
+class Evidence(Struct):
+    """All that feedback may show of a failure. No field ever holds test or reference source."""
+
+    title: str
+    calls: list[str] = []
+    what: str = ""
+    expected: str = ""
+    actual: str = ""
+    traceback: list[str] = []
+    output: str = ""
+
+
+class ExerciseResult(Struct):
+    name: str
+    status: Status
+    score: float
+    max_score: float
+    mistake: str | None = None
+    message: str = ""
+    evidence: Evidence | None = None
+    # Earlier exercises that the reference answered for this one.
+    follow_through: list[str] = []
+    # Earlier exercises that this one calls and that fail, where there was no reference to ask.
+    fix_first: list[str] = []
+    tests: list[TestResult] = []
+
+
+class Result(Struct, kw_only=True):
+    format: Literal[1] = 1
+    assignment: str
+    student: str
+    score: float
+    max_score: float
+    exercises: list[ExerciseResult]
+    title: str
+    file: str | None
+    notes: list[str]
+    suite: Literal["public", "hidden"]
+    seed: int
+    examples_sha256: str
+    confined: bool
+    confinement: str
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

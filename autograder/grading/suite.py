@@ -1,0 +1,42 @@
+"""An assignment's tests together with their recorded examples."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.course.manifest import Assignment, SuiteKind
+from autograder.errors import CourseError
+from autograder.grading.collect import Test, collect_tests
+from autograder.grading.examples import Recording, record, record_or_recall
+
+
+@dataclass(frozen=True)
+class Suite:
+    assignment: Assignment
+    kind: SuiteKind
+    # By exercise, in the order of the file: the first is the ordinary test.
+    tests: dict[str, list[Test]]
+    # By test: the arguments of each run of its body.
+    cases: dict[str, list[dict[str, Any]]]
+    recording: Recording
+    examples_sha256: str
+
+
+def load_suite(
+    assignment: Assignment, kind: SuiteKind, seed: int = 0, recording: Recording | None = None
+) -> Suite:
+    """Collect the tests, and record their examples unless they are given."""
+    path = assignment.tests_path(kind)
+    collected = collect_tests(path)
+    tests: dict[str, list[Test]] = {name: [] for name in assignment.exercise_names}
+    for test in collected:
+        if test.exercise not in tests:
+            raise CourseError(f"{path}: {test.name} is for {test.exercise}, which is no exercise")
+        tests[test.exercise].append(test)
+    if untested := [name for name, own in tests.items() if not own]:
+        raise CourseError(f"{path}: there is no test of {', '.join(untested)}")
+    if recording is None:
+        recording = (record_or_recall if kind == "public" else record)(collected, path, seed)
+    cases = {test.name: recording.cases(test) for test in collected}
+    digest = hashlib.sha256(recording.to_bytes()).hexdigest()
+    return Suite(assignment, kind, tests, cases, recording, digest)

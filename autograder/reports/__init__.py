@@ -1,0 +1,1 @@
+"""Shows results to people. It reads results, and nothing else of grading."""

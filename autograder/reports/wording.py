@@ -1,0 +1,29 @@
+"""Phrases and text handling that every report shares."""
+
+import re
+
+from autograder.grading.result import ExerciseResult
+
+# Control characters but tab and newline, those that reverse the text, and undecodable bytes.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def points(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def follow_through_note(exercise: ExerciseResult) -> str:
+    names = " and ".join(f"`{name}`" for name in exercise.follow_through)
+    return f"Graded with a correct {names} in place of yours, so that no mistake costs you twice."

@@ -1,0 +1,96 @@
+"""Strategies for generic, well-conditioned inputs with few digits.
+
+Hypothesis chooses the sizes and a seed, and NumPy fills the arrays: Hypothesis's own arrays
+repeat a handful of values, on which many wrong formulas are right. Edge cases are not left to
+chance. Pin each with `@example`.
+"""
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+def _generators() -> st.SearchStrategy[np.random.Generator]:
+    return st.integers(0, 2**32 - 1).map(np.random.default_rng)
+
+
+@st.composite
+def arrays(draw: st.DrawFn, shape: tuple[int, ...], size: float = 2) -> Floats:
+    """Distinct non-zero multiples of 0.01, of either sign and at most `size`."""
+    steps = np.arange(1, round(100 * size) + 1)
+    values: Floats = draw(_generators()).choice(np.r_[-steps, steps], shape, replace=False) / 100
+    return values
+
+
+@st.composite
+def vectors(draw: st.DrawFn, size: float = 5, longest: int = 8) -> Floats:
+    return draw(arrays((draw(st.integers(2, longest)),), size))
+
+
+@st.composite
+def matrices(draw: st.DrawFn, size: float = 5) -> Floats:
+    return draw(arrays((draw(st.integers(2, 6)), draw(st.integers(2, 5))), size))
+
+
+@st.composite
+def labels(draw: st.DrawFn, n: int, n_classes: int = 2) -> Integers:
+    """Shuffled labels among which every class occurs. `n` is at least `n_classes`."""
+    rng = draw(_generators())
+    return rng.permutation(np.r_[np.arange(n_classes), rng.integers(n_classes, size=n - n_classes)])
+
+
+@st.composite
+def distributions(draw: st.DrawFn, count: int = 2) -> tuple[Floats, ...]:
+    """`count` distributions over the same outcomes, in whole per cent and with no zeros."""
+    outcomes, rng = draw(st.integers(2, 6)), draw(_generators())
+    cuts = (
+        np.sort(rng.choice(np.arange(1, 100), outcomes - 1, replace=False)) for _ in range(count)
+    )
+    return tuple(np.diff(np.r_[0, each, 100]) / 100 for each in cuts)
+
+
+@st.composite
+def predictions(draw: st.DrawFn) -> tuple[Integers, Integers]:
+    """(y_true, y_pred) with at least one example in each cell of the confusion matrix."""
+    cells = draw(labels(draw(st.integers(5, 20)), n_classes=4))
+    return cells // 2, cells % 2
+
+
+@st.composite
+def rankings(draw: st.DrawFn, *, ties: bool = False) -> tuple[Integers, Floats]:
+    """(y_true, scores) with both classes, and scores between 0 and 1."""
+    n, rng = draw(st.integers(4, 14)), draw(_generators())
+    scores = rng.integers(1, 4, n) / 4 if ties else rng.choice(np.arange(1, 100), n, False) / 100
+    return draw(labels(n)), scores
+
+
+@st.composite
+def binary_problems(draw: st.DrawFn) -> tuple[Floats, Integers, Floats]:
+    """(X, y, theta) with both labels, and scores of at most 8 in size."""
+    n, d = draw(st.integers(2, 7)), draw(st.integers(2, 4))
+    return draw(arrays((n, d))), draw(labels(n)), draw(arrays((d,), size=1))
+
+
+@st.composite
+def multiclass_problems(draw: st.DrawFn) -> tuple[Floats, Integers, Floats]:
+    """(X, y, W) with every class, and scores of at most 8 in size."""
+    n_classes, d = draw(st.integers(2, 4)), draw(st.integers(2, 4))
+    n = draw(st.integers(n_classes, 7))
+    return draw(arrays((n, d))), draw(labels(n, n_classes)), draw(arrays((d, n_classes), size=1))
+
+
+@st.composite
+def with_second_point(
+    draw: st.DrawFn, problems: st.SearchStrategy[tuple[Floats, Integers, Floats]]
+) -> tuple[Floats, Integers, Floats, Floats]:
+    """(X, y, a, b): a problem with two settings of its parameters, for a convexity check."""
+    X, y, a = draw(problems)
+    return X, y, a, draw(arrays(a.shape, size=1))
+
+
+def learning_rates() -> st.SearchStrategy[float]:
+    """Small enough for descent on the problems above to be stable."""
+    return st.integers(2, 20).map(lambda hundredths: hundredths / 100)
