@@ -1,0 +1,185 @@
+"""hw5: Classification metrics.
+
+These rules hold for every exercise:
+
+- Use only NumPy and the standard library. Loops are allowed.
+- Arrays arrive as NumPy arrays with n >= 1 entries. Labels are the integers 0 (negative) and
+  1 (positive), and a class may be absent unless the exercise says otherwise.
+- Do not change the arguments.
+- Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
+  into the stated shape. (n, 1) is not (n,). A list will do for a tuple, and True for 1.
+- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+Labels = NDArray[np.int64]
+
+
+def apply_threshold(scores: Vector, threshold: float) -> Labels:
+    """Predict 1 where the score is strictly greater than the threshold, and 0 elsewhere.
+
+    scores is (n,). The scores and the threshold are any finite numbers. Returns (n,).
+
+    >>> apply_threshold(np.array([0.2, 0.5, 0.9]), 0.5)
+    array([0, 0, 1])
+    """
+    ### BEGIN SOLUTION
+    return (scores > threshold).astype(int)
+    ### END SOLUTION
+
+
+def confusion_counts(y_true: Labels, y_pred: Labels) -> tuple[int, int, int, int]:
+    """The confusion matrix (混淆矩阵) as the tuple (tp, fp, fn, tn).
+
+    y_true and y_pred are (n,). The counts are of the examples that are
+
+        tp: truly 1 and predicted 1        fp: truly 0 and predicted 1
+        fn: truly 1 and predicted 0        tn: truly 0 and predicted 0
+
+    >>> confusion_counts(np.array([1, 1, 1, 0, 0, 0]), np.array([1, 0, 0, 0, 0, 0]))
+    (1, 0, 2, 3)
+    """
+    ### BEGIN SOLUTION
+    tp = int(np.sum((y_true == 1) & (y_pred == 1)))
+    fp = int(np.sum((y_true == 0) & (y_pred == 1)))
+    fn = int(np.sum((y_true == 1) & (y_pred == 0)))
+    tn = int(np.sum((y_true == 0) & (y_pred == 0)))
+    return tp, fp, fn, tn
+    ### END SOLUTION
+
+
+def accuracy(y_true: Labels, y_pred: Labels) -> float:
+    """The share of predictions that are right: (tp + tn) / n.
+
+    y_true and y_pred are (n,). Returns a number.
+
+    >>> accuracy(np.array([1, 0, 1, 0]), np.array([1, 0, 0, 0]))
+    0.75
+    """
+    ### BEGIN SOLUTION
+    tp, _, _, tn = confusion_counts(y_true, y_pred)
+    return (tp + tn) / len(y_true)
+    ### END SOLUTION
+
+
+def precision(y_true: Labels, y_pred: Labels) -> float:
+    """The share of predicted positives that are right: tp / (tp + fp), or 0 where that is 0/0.
+
+    y_true and y_pred are (n,). Returns a number.
+
+    >>> precision(np.array([1, 0, 0, 0, 1]), np.array([1, 1, 1, 1, 0]))
+    0.25
+    """
+    ### BEGIN SOLUTION
+    tp, fp, _, _ = confusion_counts(y_true, y_pred)
+    return tp / (tp + fp) if tp + fp else 0.0
+    ### END SOLUTION
+
+
+def recall(y_true: Labels, y_pred: Labels) -> float:
+    """The share of the positives that are found: tp / (tp + fn), or 0 where that is 0/0.
+
+    y_true and y_pred are (n,). Returns a number.
+
+    >>> recall(np.array([1, 0, 0, 0, 1]), np.array([1, 1, 1, 1, 0]))
+    0.5
+    """
+    ### BEGIN SOLUTION
+    tp, _, fn, _ = confusion_counts(y_true, y_pred)
+    return tp / (tp + fn) if tp + fn else 0.0
+    ### END SOLUTION
+
+
+def f1_score(y_true: Labels, y_pred: Labels) -> float:
+    """The harmonic mean of precision and recall: 2tp / (2tp + fp + fn), or 0 where that is 0/0.
+
+    y_true and y_pred are (n,). Returns a number.
+
+    >>> f1_score(np.array([1, 0, 0, 0]), np.array([1, 1, 1, 1]))
+    0.4
+    """
+    ### BEGIN SOLUTION
+    tp, fp, fn, _ = confusion_counts(y_true, y_pred)
+    return 2 * tp / (2 * tp + fp + fn) if tp + fp + fn else 0.0
+    ### END SOLUTION
+
+
+def false_positive_rate(y_true: Labels, y_pred: Labels) -> float:
+    """The share of negatives that are predicted 1: fp / (fp + tn), or 0 where that is 0/0.
+
+    y_true and y_pred are (n,). Returns a number.
+
+    >>> false_positive_rate(np.array([0, 0, 0, 0, 1]), np.array([1, 0, 0, 0, 1]))
+    0.25
+    """
+    ### BEGIN SOLUTION
+    _, fp, _, tn = confusion_counts(y_true, y_pred)
+    return fp / (fp + tn) if fp + tn else 0.0
+    ### END SOLUTION
+
+
+def precision_recall_at(
+    y_true: Labels, scores: Vector, thresholds: Vector
+) -> tuple[Vector, Vector]:
+    """The tuple (precisions, recalls), with one of each for every threshold, in the order given.
+
+    y_true and scores are (n,), and thresholds is (m,), in any order and perhaps with repeats.
+    Both results are (m,). The rules above hold: a prediction is 1 where the score is strictly
+    greater than the threshold, and 0/0 is 0.
+
+    >>> precision_recall_at(np.array([1, 0, 1]), np.array([0.9, 0.6, 0.3]), np.array([0.5, 0.8]))
+    (array([0.5, 1. ]), array([0.5, 0.5]))
+    """
+    ### BEGIN SOLUTION
+    precisions, recalls = np.zeros(len(thresholds)), np.zeros(len(thresholds))
+    for i, threshold in enumerate(thresholds):
+        y_pred = apply_threshold(scores, threshold)
+        precisions[i], recalls[i] = precision(y_true, y_pred), recall(y_true, y_pred)
+    return precisions, recalls
+    ### END SOLUTION
+
+
+def roc_curve(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
+    """The ROC curve as the tuple (fpr, tpr): false positive rates, and recalls.
+
+    y_true and scores are (n,). Both classes occur, and the scores are any finite numbers.
+    The curve starts at (0, 0). Then it has one point for each distinct score, from the highest
+    to the lowest, at which the scores at least that high count as positive. With m distinct
+    scores, both results are (m + 1,).
+
+    Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 15 s of CPU
+    time and 2 GiB.
+
+    >>> roc_curve(np.array([1, 0, 1, 0]), np.array([0.9, 0.5, 0.5, 0.1]))
+    (array([0. , 0. , 0.5, 1. ]), array([0. , 0.5, 1. , 1. ]))
+    """
+    ### BEGIN SOLUTION
+    order = np.argsort(scores)[::-1]
+    ranked, labels = scores[order], y_true[order]
+    last_of_its_score = np.append(ranked[1:] != ranked[:-1], True)
+    tp = np.append(0, np.cumsum(labels)[last_of_its_score])
+    fp = np.append(0, np.cumsum(1 - labels)[last_of_its_score])
+    return fp / fp[-1], tp / tp[-1]
+    ### END SOLUTION
+
+
+def roc_auc(y_true: Labels, scores: Vector) -> float:
+    """The area under the ROC curve, whose points are joined by straight lines.
+
+    It is the chance that a random positive has a higher score than a random negative, where a
+    tie counts half. y_true and scores are (n,). Both classes occur, and the scores are any
+    finite numbers. Returns a number.
+
+    Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 15 s of CPU
+    time and 2 GiB.
+
+    >>> roc_auc(np.array([1, 0, 1, 0]), np.array([0.9, 0.5, 0.5, 0.1]))
+    0.875
+    """
+    ### BEGIN SOLUTION
+    fpr, tpr = roc_curve(y_true, scores)
+    return float(np.sum(np.diff(fpr) * (tpr[1:] + tpr[:-1]) / 2))
+    ### END SOLUTION

@@ -1,0 +1,180 @@
+"""hw6: Logistic regression.
+
+These rules hold for every exercise:
+
+- Use only NumPy and the standard library. Loops are allowed.
+- Arrays arrive as NumPy arrays. X is (n, d) with n, d >= 1, y is (n,) and theta is (d,), which
+  may hold integers. Labels are the integers 0 and 1, and either class may be absent.
+- The score of an example x is θᵀx. No function adds an intercept. Logarithms are natural.
+- Do not change the arguments.
+- Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
+  into the stated shape. (n, 1) is not (n,).
+- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
+- "Stable" means finite, and just as accurate, for scores from −1000 to 1000.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Matrix = NDArray[np.float64]
+Vector = NDArray[np.float64]
+Labels = NDArray[np.int64]
+
+
+def entropy(p: Vector) -> float:
+    """The entropy (熵) H(p) = −Σ pₖ log pₖ, where 0·log 0 is 0.
+
+    p is (K,), a probability distribution over K >= 1 outcomes. Returns a number.
+
+    >>> round(entropy(np.array([0.5, 0.5, 0.0])), 4)
+    0.6931
+    """
+    ### BEGIN SOLUTION
+    possible = p > 0
+    return float(-np.sum(p[possible] * np.log(p[possible])))
+    ### END SOLUTION
+
+
+def cross_entropy(p: Vector, q: Vector) -> float:
+    """The cross-entropy (交叉熵) H(p, q) = −Σ pₖ log qₖ.
+
+    p and q are (K,) probability distributions. A term with pₖ = 0 is 0, even if qₖ is 0 too.
+    Wherever pₖ > 0, qₖ is positive, though it may be tiny. Returns a number.
+
+    >>> round(cross_entropy(np.array([0.0, 1.0]), np.array([0.3, 0.7])), 4)
+    0.3567
+    """
+    ### BEGIN SOLUTION
+    possible = p > 0
+    return float(-np.sum(p[possible] * np.log(q[possible])))
+    ### END SOLUTION
+
+
+def kl_divergence(p: Vector, q: Vector) -> float:
+    """The Kullback–Leibler divergence KL(p‖q) = Σ pₖ log(pₖ / qₖ).
+
+    p and q are (K,) probability distributions. A term with pₖ = 0 is 0, even if qₖ is 0 too.
+    Wherever pₖ > 0, qₖ is positive, though it may be tiny. Returns a number.
+
+    >>> round(kl_divergence(np.array([0.5, 0.5]), np.array([0.25, 0.75])), 4)
+    0.1438
+    """
+    ### BEGIN SOLUTION
+    return cross_entropy(p, q) - entropy(p)
+    ### END SOLUTION
+
+
+def gaussian_kl(mean_p: float, var_p: float, mean_q: float, var_q: float) -> float:
+    """KL(p‖q) = ∫ p(x) log(p(x) / q(x)) dx for two one-dimensional Gaussians.
+
+    p has mean mean_p and variance var_p > 0, and q has mean mean_q and variance var_q > 0.
+    Work the integral out on paper: it has a closed form. Returns a number.
+
+    >>> round(gaussian_kl(0.0, 1.0, 1.0, 4.0), 4)
+    0.4431
+    """
+    ### BEGIN SOLUTION
+    return float((np.log(var_q / var_p) + (var_p + (mean_p - mean_q) ** 2) / var_q - 1) / 2)
+    ### END SOLUTION
+
+
+def sigmoid(z: float | Array) -> Array:
+    """σ(z) = 1 / (1 + exp(−z)), entry by entry. Stable.
+
+    z is a number or an array of any shape, of floats or integers. The result has the same shape.
+
+    >>> sigmoid(np.array([-1000.0, 0.0, 1000.0]))
+    array([0. , 0.5, 1. ])
+    """
+    ### BEGIN SOLUTION
+    # exp(−log(1 + exp(−z))), in a form that never overflows.
+    return np.exp(-np.logaddexp(0, -z))
+    ### END SOLUTION
+
+
+def sigmoid_derivative(z: float | Array) -> Array:
+    """The slope of the sigmoid, σ(z)(1 − σ(z)), entry by entry. Stable.
+
+    z is a number or an array of any shape, of floats or integers. The result has the same shape.
+
+    >>> sigmoid_derivative(np.array([0.0, 1000.0]))
+    array([0.25, 0.  ])
+    """
+    ### BEGIN SOLUTION
+    s = sigmoid(z)
+    return s * (1 - s)
+    ### END SOLUTION
+
+
+def predict_proba(X: Matrix, theta: Vector) -> Vector:
+    """p(y = 1 | x) = σ(θᵀx) for each row x of X. Stable.
+
+    X is (n, d) and theta is (d,). Returns (n,).
+
+    >>> predict_proba(np.array([[1.0, 1.0], [2.0, 1.0]]), np.array([1.0, -1.0])).round(3)
+    array([0.5  , 0.731])
+    """
+    ### BEGIN SOLUTION
+    return sigmoid(X @ theta)
+    ### END SOLUTION
+
+
+def logistic_loss(X: Matrix, y: Labels, theta: Vector) -> float:
+    """The mean cross-entropy −(1/n) Σ [yᵢ log pᵢ + (1 − yᵢ) log(1 − pᵢ)], where pᵢ = σ(θᵀxᵢ).
+
+    X is (n, d), y is (n,) and theta is (d,). Returns a number.
+
+    Stable: a confident miss at score 1000 costs 1000, so clipping the probabilities is wrong.
+
+    >>> round(logistic_loss(np.array([[1.0], [2.0]]), np.array([1, 0]), np.array([1.0])), 4)
+    1.2201
+    """
+    ### BEGIN SOLUTION
+    scores = X @ theta
+    return float(np.mean(np.logaddexp(0, scores) - y * scores))
+    ### END SOLUTION
+
+
+def logistic_gradient(X: Matrix, y: Labels, theta: Vector) -> Vector:
+    """The gradient of `logistic_loss` with respect to θ. Stable.
+
+    X is (n, d), y is (n,) and theta is (d,). Returns (d,).
+
+    >>> logistic_gradient(np.array([[1.0, 2.0], [3.0, 0.0]]), np.array([1, 0]), np.zeros(2))
+    array([ 0.5, -0.5])
+    """
+    ### BEGIN SOLUTION
+    return X.T @ (predict_proba(X, theta) - y) / len(y)
+    ### END SOLUTION
+
+
+def fit_logistic(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
+    """θ after exactly n_steps steps of batch gradient descent on `logistic_loss`, from zeros.
+
+    Each step is θ ← θ − lr·gradient, on all the examples. X is (n, d), y is (n,), lr > 0 and
+    n_steps >= 0. Returns (d,).
+
+    >>> fit_logistic(np.array([[1.0, 2.0], [3.0, 0.0]]), np.array([1, 0]), 0.1, 1)
+    array([-0.05,  0.05])
+    """
+    ### BEGIN SOLUTION
+    theta = np.zeros(X.shape[1])
+    for _ in range(n_steps):
+        theta -= lr * logistic_gradient(X, y, theta)
+    return theta
+    ### END SOLUTION
+
+
+def separates(X: Matrix, y: Labels, theta: Vector) -> bool:
+    """Whether θᵀx > 0 for every positive example and θᵀx < 0 for every negative one.
+
+    X is (n, d), y is (n,) and theta is (d,). Returns True or False.
+
+    >>> separates(np.array([[2.0], [-1.0]]), np.array([1, 0]), np.array([3.0]))
+    True
+    """
+    ### BEGIN SOLUTION
+    scores = X @ theta
+    return bool(np.all(np.where(y == 1, scores > 0, scores < 0)))
+    ### END SOLUTION

@@ -1,0 +1,336 @@
+"""The tests that grade hw5. Each exercise's first test is its ordinary one."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from autograder.testing import assert_close, assert_equal, exercise, load_reference, numbers, parts
+from autograder.testing.strategies import predictions, rankings, vectors
+
+reference = load_reference(__file__)
+
+LECTURE = (
+    np.array([1, 0, 1, 1, 0, 1, 0, 0]),
+    np.array([0.91, 0.85, 0.77, 0.72, 0.61, 0.48, 0.42, 0.33]),
+)
+TINY = 2.0**-40
+# Halfway between hundredths, so that no generated score equals one.
+THRESHOLDS = st.integers(10, 89).map(lambda hundredths: (hundredths + 0.5) / 100)
+
+
+def with_counts(tp, fp, fn, tn):
+    counts = [tp, fp, fn, tn]
+    return np.repeat([1, 0, 1, 0], counts), np.repeat([1, 1, 0, 0], counts)
+
+
+ALL_CELLS_DIFFER = with_counts(1, 2, 4, 7)
+# Every way for some cells to be empty, with one example in a cell and with several.
+EMPTY_CELLS = [
+    with_counts(*(np.array(present) * sizes))
+    for sizes in ([1, 1, 1, 1], [2, 3, 5, 1])
+    for present in np.ndindex(2, 2, 2, 2)
+    if 0 < sum(present) < 4
+]
+# More than a byte can count.
+MANY = with_counts(300, 400, 700, 1100)
+UNUSUAL_SCORES = [
+    ([1, 0], [2.0, 1.0]),
+    ([1, 0], [1.0, 2.0]),
+    ([0, 1, 0, 1, 0], [-3.0, -1.0, -2.0, -4.0, -5.0]),
+    ([0, 1, 1, 0, 0], [0.0, 40.0, 1.0, 50.0, -1.0]),
+    ([1, 0, 1, 0, 0], [1e300, 1e200, -1e200, -1e300, 7.0]),
+    ([1, 0, 1, 0], [0.5 + 3 * TINY, 0.5 + 2 * TINY, 0.5 + TINY, 0.5]),
+    ([0, 1, 0, 1], [1e-300, 4e-300, 3e-300, 2e-300]),
+]
+TIED_SCORES = [
+    ([1, 0], [0.5, 0.5]),
+    ([0, 1], [0.5, 0.5]),
+    ([1, 1, 0, 0, 0], [0.75, 0.75, 0.5, 0.25, 0.25]),
+    ([0, 1, 1, 0, 1, 0, 1], [1.0, 1.0, 1.0, 0.5, 0.0, 0.0, -0.0]),
+]
+
+
+@cache
+def a_million_scores():
+    """Balanced classes. Most scores are distinct, and a tenth share one value."""
+    rng = np.random.default_rng(0)
+    y_true = rng.permutation(1_000_000) % 2
+    scores = rng.normal(size=len(y_true)) + y_true
+    scores[::10] = 0.25
+    return y_true, scores
+
+
+@cache
+def at_scale(function):
+    return function(*a_million_scores())
+
+
+def assert_same_pair(result, expected, names):
+    for got, wanted, name in zip(parts(result, *names), expected, names, strict=True):
+        assert_close(got, wanted, name)
+
+
+def check_precision_recall(student, *arguments):
+    result, expected = (
+        student.precision_recall_at(*arguments),
+        reference.precision_recall_at(*arguments),
+    )
+    assert_same_pair(result, expected, ["precisions", "recalls"])
+
+
+def check_curve(student, y_true, scores):
+    y_true, scores = np.array(y_true), np.array(scores)
+    assert_same_pair(
+        student.roc_curve(y_true, scores), reference.roc_curve(y_true, scores), ["fpr", "tpr"]
+    )
+
+
+def check_area(student, y_true, scores):
+    y_true, scores = np.array(y_true), np.array(scores)
+    wins = [(p > n) + (p == n) / 2 for p in scores[y_true == 1] for n in scores[y_true == 0]]
+    assert_close(student.roc_auc(y_true, scores), np.mean(wins))
+
+
+@exercise("apply_threshold", points=3)
+@given(rankings(), THRESHOLDS)
+@example((np.array([1, 0, 1]), np.array([0.4, 0.1, 0.8])), 0.25)
+def test_threshold(student, ranking, threshold):
+    """Scores above the threshold give 1, and those below give 0."""
+    _, scores = ranking
+    assert_equal(
+        student.apply_threshold(scores, threshold), reference.apply_threshold(scores, threshold)
+    )
+
+
+@exercise("apply_threshold", points=2)
+@pytest.mark.parametrize("threshold", [0.5, 0.0, 1.0, -2.0])
+def test_threshold_is_strict(student, threshold):
+    """A score equal to the threshold gives 0, and one just above gives 1."""
+    assert_equal(student.apply_threshold(np.array([threshold]), threshold), [0])
+    scores = threshold + np.array([-TINY, 0, TINY])
+    assert_equal(student.apply_threshold(scores, threshold), [0, 0, 1])
+
+
+@exercise("apply_threshold", points=1)
+@given(vectors(), st.integers(-4, 4))
+@example(np.array([-3.0, 0.5, 7.0, 2.5]), 2)
+@example(np.array([-3.0, 0.5, -1.5]), -2)
+def test_threshold_on_any_numbers(student, scores, whole):
+    """Scores and thresholds need not lie between 0 and 1."""
+    threshold = whole + 0.125
+    assert_equal(
+        student.apply_threshold(scores, threshold), reference.apply_threshold(scores, threshold)
+    )
+
+
+@exercise("confusion_counts", points=7)
+@given(predictions())
+@example(ALL_CELLS_DIFFER)
+@example(MANY)
+def test_counts(student, labels):
+    """The counts are tp, fp, fn and tn, in that order."""
+    assert_equal(student.confusion_counts(*labels), reference.confusion_counts(*labels))
+
+
+@exercise("confusion_counts", points=3)
+def test_counts_with_empty_cells(student):
+    """A cell with no example counts 0, even when a whole class is absent."""
+    for labels in EMPTY_CELLS:
+        assert_equal(student.confusion_counts(*labels), reference.confusion_counts(*labels))
+
+
+@exercise("accuracy", points=4)
+@given(predictions())
+@example(ALL_CELLS_DIFFER)
+@example(MANY)
+def test_accuracy(student, labels):
+    """Accuracy is the share of predictions that are right."""
+    assert_close(student.accuracy(*labels), reference.accuracy(*labels))
+
+
+@exercise("accuracy", points=2)
+def test_accuracy_with_empty_cells(student):
+    """It holds when all are right, all are wrong, or a class is absent."""
+    for labels in EMPTY_CELLS:
+        assert_close(student.accuracy(*labels), reference.accuracy(*labels))
+
+
+@exercise("precision", points=5)
+@given(predictions())
+@example(ALL_CELLS_DIFFER)
+@example(MANY)
+def test_precision(student, labels):
+    """Precision is tp / (tp + fp)."""
+    assert_close(student.precision(*labels), reference.precision(*labels))
+
+
+@exercise("precision", points=3)
+def test_precision_with_empty_cells(student):
+    """It is 0 when nothing is predicted 1, and holds for any other empty cell."""
+    for labels in EMPTY_CELLS:
+        assert_close(student.precision(*labels), reference.precision(*labels))
+
+
+@exercise("recall", points=5)
+@given(predictions())
+@example(ALL_CELLS_DIFFER)
+@example(MANY)
+def test_recall(student, labels):
+    """Recall is tp / (tp + fn)."""
+    assert_close(student.recall(*labels), reference.recall(*labels))
+
+
+@exercise("recall", points=3)
+def test_recall_with_empty_cells(student):
+    """It is 0 when there is no positive, and holds for any other empty cell."""
+    for labels in EMPTY_CELLS:
+        assert_close(student.recall(*labels), reference.recall(*labels))
+
+
+@exercise("f1_score", points=6)
+@given(predictions())
+@example(ALL_CELLS_DIFFER)
+@example(MANY)
+def test_f1_score(student, labels):
+    """F1 is 2tp / (2tp + fp + fn)."""
+    assert_close(student.f1_score(*labels), reference.f1_score(*labels))
+
+
+@exercise("f1_score", points=4)
+def test_f1_score_with_empty_cells(student):
+    """It is 0 when there is no true positive, and holds for any other empty cell."""
+    for labels in EMPTY_CELLS:
+        assert_close(student.f1_score(*labels), reference.f1_score(*labels))
+
+
+@exercise("false_positive_rate", points=5)
+@given(predictions())
+@example(ALL_CELLS_DIFFER)
+@example(MANY)
+def test_false_positive_rate(student, labels):
+    """The false positive rate is fp / (fp + tn)."""
+    assert_close(student.false_positive_rate(*labels), reference.false_positive_rate(*labels))
+
+
+@exercise("false_positive_rate", points=3)
+def test_false_positive_rate_with_empty_cells(student):
+    """It is 0 when there is no negative, and holds for any other empty cell."""
+    for labels in EMPTY_CELLS:
+        assert_close(student.false_positive_rate(*labels), reference.false_positive_rate(*labels))
+
+
+@exercise("precision_recall_at", points=6)
+@given(rankings(), st.lists(THRESHOLDS, min_size=2, max_size=5, unique=True))
+@example(LECTURE, [0.4, 0.5, 0.8])
+def test_precision_recall(student, ranking, thresholds):
+    """Each threshold has its precision and its recall."""
+    y_true, scores = ranking
+    # One sure positive keeps 0/0 out of the ordinary test.
+    check_precision_recall(student, np.r_[y_true, 1], np.r_[scores, 0.95], np.sort(thresholds))
+
+
+@exercise("precision_recall_at", points=2)
+@pytest.mark.parametrize("thresholds", [[0.6], [0.8, 0.4], [0.5, 0.8, 0.1, 0.5, 0.7]])
+def test_precision_recall_keeps_the_order(student, thresholds):
+    """The results follow the thresholds as given, repeats included."""
+    check_precision_recall(student, *LECTURE, np.array(thresholds))
+
+
+@exercise("precision_recall_at", points=2)
+def test_precision_recall_is_strict(student):
+    """A score equal to the threshold is predicted 0."""
+    y_true, scores = np.array([1, 0, 1, 0, 1, 0]), np.array([2.0, 0.5, 0.5, 0.25, 0.0, -1.0])
+    check_precision_recall(student, y_true, scores, np.array([-1.0, 0.0, 0.25, 0.5 - TINY, 0.5]))
+
+
+@exercise("precision_recall_at", points=2)
+@pytest.mark.parametrize("y_true", [[1, 0, 1], [0, 0, 0], [1, 1, 1], [1], [0]])
+def test_precision_recall_of_nothing(student, y_true):
+    """0/0 is 0, for a threshold above every score and for labels with no positive."""
+    scores = np.array([0.2, 0.6, 0.8])[: len(y_true)]
+    check_precision_recall(student, np.array(y_true), scores, np.array([-1.0, 0.5, 2.0]))
+
+
+@exercise("roc_curve", points=7)
+@given(rankings())
+@example(LECTURE)
+@example((np.array([0, 1, 0]), np.array([0.2, 0.5, 0.7])))
+def test_curve(student, ranking):
+    """From (0, 0), the curve has one point for each score, from the highest down."""
+    check_curve(student, *ranking)
+
+
+@exercise("roc_curve", points=4)
+@given(rankings(ties=True))
+@example(TIED_SCORES[0])
+@example(TIED_SCORES[1])
+@example(TIED_SCORES[2])
+@example(TIED_SCORES[3])
+def test_curve_with_ties(student, ranking):
+    """Tied scores make one point together."""
+    check_curve(student, *ranking)
+
+
+@exercise("roc_curve", points=2)
+def test_curve_on_any_numbers(student):
+    """Scores may be negative, huge, or very close without being tied."""
+    for ranking in UNUSUAL_SCORES:
+        check_curve(student, *ranking)
+
+
+@exercise("roc_curve", points=3, scale_seconds=15)
+def test_curve_at_scale(student):
+    """A million scores take O(n log n) time."""
+    curve = student.roc_curve(*a_million_scores())
+    assert_same_pair(curve, at_scale(reference.roc_curve), ["fpr", "tpr"])
+
+
+@exercise("roc_auc", points=6)
+@given(rankings())
+@example((np.array([0, 1, 0, 0]), np.array([0.2, 0.3, 0.7, 0.6])))
+def test_area(student, ranking):
+    """AUC is the chance that a positive outranks a negative."""
+    check_area(student, *ranking)
+
+
+@exercise("roc_auc", points=1)
+def test_area_of_the_lecture_example(student):
+    """The lecture's 8-point example has an AUC of 0.75."""
+    assert_close(student.roc_auc(*LECTURE), 0.75)
+
+
+@exercise("roc_auc", points=4)
+@given(rankings(ties=True))
+@example(TIED_SCORES[0])
+@example(TIED_SCORES[1])
+@example(TIED_SCORES[2])
+@example(TIED_SCORES[3])
+def test_area_with_ties(student, ranking):
+    """A tie between a positive and a negative counts half."""
+    check_area(student, *ranking)
+
+
+@exercise("roc_auc", points=1)
+@given(rankings())
+@example(LECTURE)
+def test_area_depends_on_order_alone(student, ranking):
+    """A strictly increasing transform of the scores leaves it unchanged."""
+    y_true, scores = ranking
+    before = numbers(student.roc_auc(y_true, scores), ())
+    assert_close(student.roc_auc(y_true, np.exp(9 * scores) - 100), before, "the second AUC")
+
+
+@exercise("roc_auc", points=1)
+def test_area_on_any_numbers(student):
+    """Scores may be negative, huge, whole, or very close without being tied."""
+    for ranking in [*UNUSUAL_SCORES, ([0, 1, 0, 1], [3, 7, -2, 1])]:
+        check_area(student, *ranking)
+
+
+@exercise("roc_auc", points=3, scale_seconds=15)
+def test_area_at_scale(student):
+    """A million scores take O(n log n) time."""
+    assert_close(student.roc_auc(*a_million_scores()), at_scale(reference.roc_auc))

@@ -1,0 +1,347 @@
+"""The tests that grade hw7. Each exercise's first test is its ordinary one."""
+
+import numpy as np
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from autograder.testing import (
+    assert_close,
+    assert_convex,
+    assert_equal,
+    exercise,
+    finite_differences,
+    load_reference,
+    numbers,
+)
+from autograder.testing.strategies import (
+    learning_rates,
+    matrices,
+    multiclass_problems,
+    vectors,
+    with_second_point,
+)
+
+reference = load_reference(__file__)
+
+# n, d and K all differ, and the labels are not in order.
+UNEVEN = (
+    np.array([[1.0, 2.0], [-0.5, 1.5], [2.0, -1.0], [0.5, 0.5]]),
+    np.array([2, 0, 1, 2]),
+    np.array([[0.5, -0.25, 1.0], [-1.0, 0.75, 0.25]]),
+)
+UNUSUAL_PROBLEMS = [
+    tuple(map(np.array, problem))
+    for problem in [
+        ([[1.5]], [1], [[0.5, -0.25]]),
+        ([[0.5, -1.5]], [0], [[0.5, 1.0, -0.25], [0.25, -1.0, 0.75]]),
+        ([[1.5], [-0.5], [2.0]], [2, 0, 1], [[-0.75, 0.5, 0.25]]),
+        ([[1.0, 2.0], [-0.5, 1.5]], [1, 0], [[0.75, -0.5], [0.25, 1.0]]),
+        ([[1.0, 2.0], [-0.5, 1.5]], [0, 0], [[0.5, 1.0, -0.25], [0.25, -1.0, 0.75]]),
+        ([[1.0], [-0.5], [0.25]], [3, 1, 3], [[0.5, 1.0, -0.25, 0.0, 2.0]]),
+    ]
+]
+MANY_EXAMPLES = (np.sin(np.arange(2000.0)).reshape(-1, 2), np.arange(1000) % 3, UNEVEN[2])
+# Rows far apart in size, which no single shift suits, and gaps at which clipping shows.
+LARGE_SCORES = np.array(
+    [
+        [1000.0, 999.0, 0.0],
+        [-1000.0, -998.0, -999.0],
+        [-1000.0, 0.0, 1000.0],
+        [750.0, 750.0, 750.0],
+        [1.0, 2.0, 3.0],
+        [0.0, 17.0, 40.0],
+        [-12.0, -17.0, -30.0],
+        [100.0, 400.0, 401.0],
+    ]
+)
+STABILITY_CASES = [*LARGE_SCORES[:, None], LARGE_SCORES[:2], LARGE_SCORES, *LARGE_SCORES[:3]]
+CONFIDENT_PROBLEMS = [
+    *((np.array([[4.0]]), np.array([k]), row[None] / 4) for row in LARGE_SCORES for k in range(3)),
+    (LARGE_SCORES, np.arange(len(LARGE_SCORES)) % 3, np.eye(3)),
+]
+THIN_SHAPES = [
+    *map(np.array, ([0.5], [[0.5, -1.0, 2.0]], [[0.5], [-1.0]], [[0.5, -1.0], [2.0, 0.25]]))
+]
+ONE_VS_ALL_OUTPUTS = np.array([[0.99, 0.55, 0.01, 0.67]])
+ONE_VS_ALL_WEIGHTS = np.log(ONE_VS_ALL_OUTPUTS / (1 - ONE_VS_ALL_OUTPUTS))
+
+
+def weighted_row_sum(X, labels):
+    """A stand-in for a trainer, whose result shows every label and the order of the rows."""
+    X, labels = np.asarray(X, dtype=float), np.asarray(labels, dtype=float)
+    if X.ndim != 2 or labels.shape != (len(X),):
+        raise ValueError("fit_binary takes an (n, d) matrix and (n,) labels")
+    return X.T @ (np.arange(1, len(X) + 1) * (labels - 0.25))
+
+
+@exercise("one_hot", points=4)
+@given(multiclass_problems())
+@example(UNEVEN)
+def test_one_hot(student, problem):
+    """Row i is 1 in column y[i] and 0 elsewhere."""
+    _, y, W = problem
+    assert_equal(student.one_hot(y, W.shape[1]), reference.one_hot(y, W.shape[1]))
+
+
+@exercise("one_hot", points=2)
+@pytest.mark.parametrize(
+    ("y", "n_classes"), [([0, 1], 3), ([3, 1, 3], 5), ([1], 2), ([0, 0], 1), ([11], 12)]
+)
+def test_one_hot_with_absent_classes(student, y, n_classes):
+    """There are n_classes columns, whichever classes occur."""
+    y = np.array(y)
+    assert_equal(student.one_hot(y, n_classes), reference.one_hot(y, n_classes))
+
+
+@exercise("softmax", points=5)
+@given(matrices())
+@example(UNEVEN[2])
+def test_softmax(student, scores):
+    """Each row's exponentials are divided by that row's total."""
+    assert_close(student.softmax(scores), reference.softmax(scores))
+
+
+@exercise("softmax", points=1)
+@given(matrices())
+def test_softmax_sums_to_one_and_ignores_a_shift(student, scores):
+    """Each row sums to 1, and adding a number to a row changes nothing."""
+    p = numbers(student.softmax(scores), scores.shape)
+    assert_close(p.sum(axis=1), np.ones(len(p)), "the sums of the rows")
+    assert_close(
+        student.softmax(scores + np.arange(1, len(p) + 1)[:, None]), p, "the second result"
+    )
+
+
+@exercise("softmax", points=1)
+@given(vectors())
+def test_softmax_of_two_classes_is_the_sigmoid(student, z):
+    """With two classes it is the sigmoid of the difference of the scores."""
+    scores = np.column_stack([z, np.zeros(len(z))])
+    assert_close(student.softmax(scores), 1 / (1 + np.exp(np.column_stack([-z, z]))))
+
+
+@exercise("softmax", points=2)
+def test_softmax_keeps_the_shape(student):
+    """It takes a (K,) vector, or a matrix with one row or one column, and keeps the shape."""
+    for scores in [np.array([1.0, -0.5, 2.0]), *THIN_SHAPES]:
+        assert_close(student.softmax(scores), reference.softmax(scores))
+
+
+@exercise("softmax", points=3)
+def test_softmax_is_stable(student):
+    """It is finite and accurate for scores up to 1000 in size, in every row."""
+    for scores in STABILITY_CASES:
+        assert_close(student.softmax(scores), reference.softmax(scores))
+
+
+@exercise("log_softmax", points=4)
+@given(matrices(size=2))
+@example(UNEVEN[2])
+def test_log_softmax(student, scores):
+    """It is the logarithm of the softmax."""
+    assert_close(student.log_softmax(scores), np.log(reference.softmax(scores)))
+
+
+@exercise("log_softmax", points=2)
+def test_log_softmax_keeps_the_shape(student):
+    """It takes a (K,) vector, or a matrix with one row or one column, and keeps the shape."""
+    for scores in [np.array([1.0, -0.5, 2.0]), *THIN_SHAPES]:
+        assert_close(student.log_softmax(scores), reference.log_softmax(scores))
+
+
+@exercise("log_softmax", points=4)
+def test_log_softmax_is_stable(student):
+    """It is finite and accurate for scores up to 1000 in size, where the softmax rounds to 0."""
+    for scores in STABILITY_CASES:
+        assert_close(student.log_softmax(scores), reference.log_softmax(scores))
+
+
+@exercise("softmax_loss", points=6)
+@given(multiclass_problems())
+@example(UNEVEN)
+def test_loss(student, problem):
+    """The loss is the mean of −log of the true class's probability."""
+    assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
+
+
+@exercise("softmax_loss", points=1)
+def test_loss_of_the_lecture_example(student):
+    """The truth (0, 1, 0) against (0.1, 0.7, 0.2) costs −log 0.7."""
+    W = np.log([[0.1, 0.7, 0.2]])
+    assert_close(student.softmax_loss(np.ones((1, 1)), np.array([1]), W), -np.log(0.7))
+
+
+@exercise("softmax_loss", points=1)
+@given(with_second_point(multiclass_problems()))
+def test_loss_is_convex(student, problem):
+    """The loss is convex in W."""
+    X, y, a, b = problem
+    assert_convex(lambda W: student.softmax_loss(X, y, W), a, b)
+
+
+@exercise("softmax_loss", points=2)
+def test_loss_of_any_problem(student):
+    """It holds for one example or many, one feature, and absent classes."""
+    for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
+        assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
+
+
+@exercise("softmax_loss", points=4)
+def test_loss_is_stable(student):
+    """It is finite and accurate for scores up to 1000 in size, on hits and on misses."""
+    for problem in CONFIDENT_PROBLEMS:
+        assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
+
+
+@exercise("softmax_gradient", points=8)
+@given(multiclass_problems())
+@example(UNEVEN)
+def test_gradient_is_the_slope_of_the_loss(student, problem):
+    """The gradient agrees with finite differences of the loss."""
+    X, y, W = problem
+    slope = finite_differences(lambda point: reference.softmax_loss(X, y, point), W)
+    assert_close(student.softmax_gradient(X, y, W), slope)
+
+
+@exercise("softmax_gradient", points=2)
+def test_gradient_of_one_example(student):
+    """For one example, minus the gradient is (1 − p)x for the true class and −px for the others."""
+    x, W = np.array([1.0, 2.0]), np.log([[0.1, 0.7, 0.2], [1.0, 1.0, 1.0]])
+    assert_close(
+        student.softmax_gradient(x[None], np.array([1]), W), -np.outer(x, [-0.1, 0.3, -0.2])
+    )
+
+
+@exercise("softmax_gradient", points=3)
+def test_gradient_of_any_problem(student):
+    """It holds for one example or many, one feature, and absent classes."""
+    for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
+        assert_close(student.softmax_gradient(*problem), reference.softmax_gradient(*problem))
+
+
+@exercise("softmax_gradient", points=3)
+def test_gradient_is_stable(student):
+    """It is finite and accurate for scores up to 1000 in size."""
+    for problem in CONFIDENT_PROBLEMS:
+        assert_close(student.softmax_gradient(*problem), reference.softmax_gradient(*problem))
+
+
+@exercise("fit_softmax", points=6)
+@given(multiclass_problems(), learning_rates(), st.integers(1, 8))
+@example(UNEVEN, 0.5, 3)
+def test_fit(student, problem, lr, n_steps):
+    """W is where n_steps batch steps from zeros arrive."""
+    X, y, W = problem
+    arguments = X, y, W.shape[1], lr, n_steps
+    assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
+
+
+@exercise("fit_softmax", points=2)
+@pytest.mark.parametrize(
+    ("scale", "lr", "n_steps"),
+    [(1, 0.5, 0), (1, 0.5, 200), (1, 1e-7, 40), (1e-9, 1e6, 5), (1, 6.0, 3)],
+)
+def test_fit_takes_exactly_n_steps(student, scale, lr, n_steps):
+    """It takes exactly n_steps steps of that size: none or many, tiny or large."""
+    arguments = scale * UNEVEN[0], np.array([2, 0, 1, 0]), 3, lr, n_steps
+    assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
+
+
+@exercise("fit_softmax", points=2)
+def test_fit_of_any_problem(student):
+    """It holds for one example or many, one feature, and absent classes."""
+    for X, y, W in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
+        arguments = X, y, W.shape[1], 0.5, 2
+        assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
+
+
+@exercise("reduce_parameters", points=6)
+@given(matrices(size=2).filter(lambda W: W.shape[1] > 2))
+@example(UNEVEN[2])
+def test_reduced_parameters(student, W):
+    """With a zero column appended, the result gives the same probabilities as W."""
+    assert_close(student.reduce_parameters(W), reference.reduce_parameters(W))
+
+
+@exercise("reduce_parameters", points=2)
+@pytest.mark.parametrize(
+    "W", [[[3.0, 1.0]], [[1.0, 4.0], [0.5, -2.0], [0.0, 1.0]], [[1.0, -2.0, 0.0]]]
+)
+def test_reduced_parameters_of_thin_matrices(student, W):
+    """The result is (d, K − 1) for two classes and for one feature too."""
+    W = np.array(W)
+    assert_close(student.reduce_parameters(W), reference.reduce_parameters(W))
+
+
+@exercise("fit_one_vs_all", points=7)
+@given(multiclass_problems())
+@example(UNEVEN)
+def test_one_vs_all(student, problem):
+    """Column k is what fit_binary gives for class k against the rest."""
+    X, y, W = problem
+    arguments = X, y, W.shape[1], weighted_row_sum
+    assert_close(student.fit_one_vs_all(*arguments), reference.fit_one_vs_all(*arguments))
+
+
+@exercise("fit_one_vs_all", points=3)
+def test_one_vs_all_of_any_problem(student):
+    """An absent class is fitted too, and one example or one feature will do."""
+    for X, y, W in UNUSUAL_PROBLEMS:
+        arguments = X, y, W.shape[1], weighted_row_sum
+        assert_close(student.fit_one_vs_all(*arguments), reference.fit_one_vs_all(*arguments))
+
+
+@exercise("one_vs_all_proba", points=3)
+@given(multiclass_problems())
+@example(UNEVEN)
+def test_one_vs_all_probabilities(student, problem):
+    """Each entry is the sigmoid of its own score."""
+    X, _, W = problem
+    assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
+
+
+@exercise("one_vs_all_proba", points=1)
+def test_one_vs_all_probabilities_are_not_renormalised(student):
+    """The lecture's 0.99, 0.55, 0.01, 0.67 stay as they are, and thin shapes are kept."""
+    assert_close(student.one_vs_all_proba(np.ones((1, 1)), ONE_VS_ALL_WEIGHTS), ONE_VS_ALL_OUTPUTS)
+    for X, _, W in UNUSUAL_PROBLEMS:
+        assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
+
+
+@exercise("one_vs_all_proba", points=2)
+def test_one_vs_all_probabilities_are_stable(student):
+    """They are finite and accurate for scores up to 1000 in size."""
+    for X, W in [(np.ones((1, 1)), LARGE_SCORES[2:3]), (LARGE_SCORES, np.eye(3))]:
+        assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
+
+
+def has_clear_winners(problem):
+    X, _, W = problem
+    return np.diff(np.sort(X @ W, axis=1), axis=1).min() > 1e-3
+
+
+@exercise("predict_class", points=4)
+@given(multiclass_problems().filter(has_clear_winners))
+@example(UNEVEN)
+def test_predicted_class(student, problem):
+    """Each example gets the class with the highest score."""
+    X, _, W = problem
+    assert_equal(student.predict_class(X, W), reference.predict_class(X, W))
+
+
+@exercise("predict_class", points=2)
+def test_predicted_class_on_a_tie(student):
+    """The lowest index wins a tie."""
+    X = np.array([[1.0, 1.0, 0.0], [0.0, 2.0, 2.0], [0.0, 0.0, 0.0], [-1.0, -2.0, -1.0]])
+    assert_equal(student.predict_class(X, np.eye(3)), [0, 1, 0, 0])
+
+
+@exercise("predict_class", points=2)
+def test_predicted_class_on_any_scores(student):
+    """The highest score wins when all are negative, large or close, and for one example."""
+    assert_equal(student.predict_class(np.ones((1, 1)), ONE_VS_ALL_WEIGHTS), [0])
+    X = np.array(
+        [[-3.0, -2.0, -4.0], [40.0, 45.0, 50.0], [1.0, 1.0 + 2.0**-30, 0.0], [-9.0, -8.0, -7.0]]
+    )
+    assert_equal(student.predict_class(X, np.eye(3)), [1, 2, 1, 2])
