@@ -25,6 +25,8 @@ class Mistake:
     function: Callable[..., Any]
     # For a mistake that outputs cannot show: the test on which it runs out of time or memory.
     exhausts: str | None
+    # Values for one more parameter, where students differ in a constant such as a clipping bound.
+    varying: tuple[Any, ...]
 
     @property
     def name(self) -> str:
@@ -37,9 +39,9 @@ class Mistake:
 
 
 def mistake(
-    exercise: str, hint: str, *, exhausts: str | None = None
+    exercise: str, hint: str, *, exhausts: str | None = None, varying: tuple[Any, ...] = ()
 ) -> Callable[[Callable[..., Any]], Mistake]:
-    return lambda function: Mistake(exercise, hint, function, exhausts)
+    return lambda function: Mistake(exercise, hint, function, exhausts, varying)
 
 
 @dataclass(frozen=True)

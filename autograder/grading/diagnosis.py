@@ -1,6 +1,7 @@
 """Names a student's mistake by matching their outputs on probe inputs against the catalogue's."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -22,41 +23,73 @@ class _Outcome(NamedTuple):
     changes_argument: bool = False
 
 
+class _Signature(NamedTuple):
+    mistake: Mistake
+    outcomes: list[_Outcome]
+
+
+# NumPy gives NaN or ∞ where plain Python raises. The mistake is the same.
+_NOT_FINITE = _Outcome(error="not finite")
+_ARITHMETIC_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
+_LOG_OF_ZERO = ("math domain error", "expected a positive input")
+
+
 class Diagnoser:
     def __init__(self, assignment: Assignment) -> None:
         catalogue, reference = load_catalogue(assignment), import_reference(assignment)
         self._probes = catalogue.probes
         self._by_test = {entry.exhausts: entry for entry in catalogue.mistakes if entry.exhausts}
-        self._signatures: dict[str, list[tuple[Mistake, list[_Outcome]]]] = {}
+        self._right: dict[str, list[_Outcome]] = {}
+        self._signatures: dict[str, list[_Signature]] = defaultdict(list)
         for entry in catalogue.mistakes:
             if entry.exhausts:
                 continue
-            signature = self._signature(entry.exercise, entry.function)
-            right = self._signature(entry.exercise, getattr(reference, entry.exercise))
-            if all(map(_same_outcome, signature, right)):
-                raise CourseError(
-                    f"{assignment.name}: no probe tells {entry.name} from the reference"
-                )
-            self._signatures.setdefault(entry.exercise, []).append((entry, signature))
+            name, probes = entry.exercise, self._probes[entry.exercise]
+            if name not in self._right:
+                self._right[name] = [_try(getattr(reference, name), probe) for probe in probes]
+            for extra in [(value,) for value in entry.varying] or [()]:
+                outcomes = [_try(entry.function, probe + extra) for probe in probes]
+                if all(map(_same_outcome, outcomes, self._right[name])):
+                    raise CourseError(
+                        f"{assignment.name}: no probe tells {entry.name} from the reference"
+                    )
+                self._signatures[name].append(_Signature(entry, outcomes))
 
     def diagnose(self, exercise: str, program: Program, exhausted: str | None) -> Mistake | None:
         """The one entry that fits. `exhausted` is the test on which time or memory ran out."""
         if exhausted:
             return self._by_test.get(exhausted)
-        candidates = self._signatures.get(exercise, [])
+        candidates = self._signatures[exercise]
         for index, probe in enumerate(self._probes.get(exercise, [])):
             if not candidates:
                 break
-            try:
-                reply = program.call(exercise, copy.deepcopy(probe), {})
-                seen = _Outcome(reply.value, None, bool(reply.changed_arguments))
-            except FaultError as error:
-                seen = _Outcome(error=error.fault.raised.type_name if error.fault.raised else "")
-            candidates = [each for each in candidates if _same_outcome(seen, each[1][index])]
-        return candidates[0][0] if len(candidates) == 1 else None
+            seen = _ask(program, exercise, probe)
+            candidates = [each for each in candidates if _same_outcome(seen, each.outcomes[index])]
+            # Later probes would only hide this mistake behind a second one.
+            if _only_mistake(candidates) and _is_telling(seen, self._right[exercise][index]):
+                break
+        return _only_mistake(candidates)
 
-    def _signature(self, exercise: str, function: Callable[..., Any]) -> list[_Outcome]:
-        return [_try(function, probe) for probe in self._probes[exercise]]
+
+def _only_mistake(candidates: list[_Signature]) -> Mistake | None:
+    is_one = len({each.mistake.name for each in candidates}) == 1
+    return candidates[0].mistake if is_one else None
+
+
+def _is_telling(seen: _Outcome, right: _Outcome) -> bool:
+    """Whether it is wrong in so many digits that matching an entry can be no coincidence."""
+    numbers = as_numbers(seen.value)
+    has_digits = numbers is not None and not is_close(numbers.round(3), numbers).all()
+    return has_digits and not _same_value(seen.value, right.value)
+
+
+def _ask(program: Program, exercise: str, probe: tuple[Any, ...]) -> _Outcome:
+    try:
+        reply = program.call(exercise, copy.deepcopy(probe), {})
+    except FaultError as error:
+        raised = error.fault.raised
+        return _raised(raised.type_name, raised.text) if raised else _Outcome(error="no answer")
+    return _returned(reply.value, bool(reply.changed_arguments))
 
 
 def _try(function: Callable[..., Any], probe: tuple[Any, ...]) -> _Outcome:
@@ -65,8 +98,19 @@ def _try(function: Callable[..., Any], probe: tuple[Any, ...]) -> _Outcome:
         with np.errstate(all="ignore"):
             value = function(*arguments)
     except Exception as error:
-        return _Outcome(error=type(error).__name__)
-    return _Outcome(value, None, pack(arguments) != pack(probe))
+        return _raised(type(error).__name__, str(error))
+    return _returned(value, pack(arguments) != pack(probe))
+
+
+def _raised(type_name: str, text: str) -> _Outcome:
+    is_arithmetic = type_name in _ARITHMETIC_ERRORS or text.startswith(_LOG_OF_ZERO)
+    return _NOT_FINITE if is_arithmetic else _Outcome(error=type_name)
+
+
+def _returned(value: Any, changes_argument: bool) -> _Outcome:
+    numbers = as_numbers(value)
+    is_finite = numbers is None or np.isfinite(numbers).all()
+    return _Outcome(value, None, changes_argument) if is_finite else _NOT_FINITE
 
 
 def _same_outcome(first: _Outcome, second: _Outcome) -> bool:
@@ -76,9 +120,7 @@ def _same_outcome(first: _Outcome, second: _Outcome) -> bool:
 def _same_value(first: Any, second: Any) -> bool:
     a, b = as_numbers(first), as_numbers(second)
     if a is not None and b is not None:
-        return a.shape == b.shape and bool(
-            (is_close(a, b) | (~np.isfinite(a) & ~np.isfinite(b))).all()
-        )
+        return a.shape == b.shape and bool(is_close(a, b).all())
     if isinstance(first, list | tuple) and isinstance(second, list | tuple):
         return len(first) == len(second) and all(map(_same_value, first, second))
     return pack(first) == pack(second)

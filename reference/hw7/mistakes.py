@@ -1,0 +1,265 @@
+"""Wrong answers to hw7. Each must work when pasted into the module in its exercise's place."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from autograder.course.catalogue import Probes, mistake
+
+from .multiclass import (
+    Array,
+    Labels,
+    Matrix,
+    Vector,
+    log_softmax,
+    one_hot,
+    softmax,
+    softmax_gradient,
+)
+
+_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
+_Y = np.array([1, 2, 0, 0, 2])
+_W = np.array([[0.7, -0.4, 0.2], [-0.3, 0.9, 0.5]])
+_SCORES = [
+    (_W,),
+    (_W[0],),
+    (np.array([[900.0, 899.0], [890.0, 893.0]]),),
+    (np.array([[900.0, 899.0], [-900.0, -902.0]]),),
+    (np.array([[900.0, -900.0]]),),
+]
+_PROBLEMS = [(_X, _Y, _W), (_X, _Y, 700 * _W)]
+
+
+def _centre_of_the_class(X: Matrix, labels: Labels) -> Vector:
+    return np.asarray(X).T @ np.asarray(labels, dtype=float) / 3
+
+
+PROBES: Probes = {
+    "one_hot": [(_Y, 3), (np.array([1, 0]), 4), (np.array([3, 1, 3]), 4)],
+    "softmax": _SCORES,
+    "log_softmax": _SCORES,
+    "softmax_loss": _PROBLEMS,
+    "softmax_gradient": _PROBLEMS,
+    "fit_softmax": [(_X, _Y, 3, 0.3, 4), (_X, _Y, 4, 0.3, 2)],
+    "reduce_parameters": [(_W,)],
+    "fit_one_vs_all": [(_X, _Y, 3, _centre_of_the_class), (_X, _Y, 4, _centre_of_the_class)],
+    "one_vs_all_proba": [(_X, _W), (_X, 700 * _W)],
+    "predict_class": [
+        (_X, _W),
+        (np.array([[1.0, 3.0, 3.0], [2.0, 2.0, 0.0]]), np.eye(3)),
+        (np.array([[45.0, 60.0, 50.0], [1.0, 70.0, 80.0]]), np.eye(3)),
+    ],
+}
+
+_OVERFLOW = (
+    "exp overflows at large scores. Shifting a row changes no probability, and can avoid it."
+)
+_ONE_SHIFT = "One shift for the whole matrix lets a low row underflow. Each row needs its own."
+
+
+@mistake("one_hot", "The width comes from the largest label here. Later classes may be absent.")
+def width_from_the_labels(y: Labels, n_classes: int) -> Matrix:
+    return np.eye(y.max() + 1)[y]
+
+
+@mistake("one_hot", "Only the classes that occur get a column. An absent class gets one of zeros.")
+def columns_for_present_classes(y: Labels, n_classes: int) -> Labels:
+    return (y[:, None] == np.unique(y)).astype(int)
+
+
+@mistake("one_hot", "This is the transpose. Each example is a row, and each class a column.")
+def one_column_for_each_example(y: Labels, n_classes: int) -> Matrix:
+    return np.eye(n_classes)[:, y]
+
+
+@mistake("softmax", _OVERFLOW)
+def softmax_overflows(scores: Array) -> Array:
+    return np.exp(scores) / np.exp(scores).sum(axis=-1, keepdims=True)
+
+
+@mistake("softmax", _ONE_SHIFT)
+def shifts_by_one_maximum(scores: Array) -> Array:
+    weights = np.exp(scores - scores.max())
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+@mistake("softmax", "The whole matrix sums to 1 here. Each row should, by itself.")
+def normalises_the_whole_matrix(scores: Array) -> Array:
+    weights = np.exp(scores - scores.max())
+    return weights / weights.sum()
+
+
+@mistake("softmax", "The columns sum to 1 here. The classes lie along the last axis.")
+def normalises_the_columns(scores: Array) -> Array:
+    weights = np.exp(scores - scores.max(axis=0))
+    return weights / weights.sum(axis=0)
+
+
+@mistake(
+    "softmax", "A (K,) vector has no axis 1. Name the last axis in a way that suits both shapes."
+)
+def needs_a_matrix(scores: Array) -> Array:
+    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@mistake("log_softmax", "A tiny probability rounds to 0 before its log is taken. Take it on paper.")
+def takes_the_log_afterwards(scores: Array) -> Array:
+    return np.log(softmax(scores))
+
+
+@mistake("log_softmax", _OVERFLOW)
+def log_softmax_overflows(scores: Array) -> Array:
+    return scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
+
+
+@mistake("log_softmax", "The scores are shifted inside the sum but not outside it. Shift both.")
+def shifts_only_the_sum(scores: Array) -> Array:
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    return scores - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+@mistake("log_softmax", "The shift is made in the caller's own array, as -= does. Make a new one.")
+def shifts_in_place(scores: Array) -> Array:
+    scores -= scores.max(axis=-1, keepdims=True)
+    return scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
+
+
+@mistake("softmax_loss", "Your result is the sum over the examples. The loss is their mean.")
+def sums_the_loss(X: Matrix, y: Labels, W: Matrix) -> float:
+    return float(-np.sum(log_softmax(X @ W)[np.arange(len(y)), y]))
+
+
+@mistake("softmax_loss", "This is a mean over all n·K entries. Average over the n examples only.")
+def averages_over_classes_too(X: Matrix, y: Labels, W: Matrix) -> float:
+    return float(-np.mean(one_hot(y, W.shape[1]) * log_softmax(X @ W)))
+
+
+@mistake("softmax_loss", "This pairs every example with every label. Row i needs only column y[i].")
+def picks_whole_columns(X: Matrix, y: Labels, W: Matrix) -> float:
+    return float(-np.mean(log_softmax(X @ W)[:, y]))
+
+
+@mistake("softmax_loss", "At large scores a probability rounds to 0. Work with its log throughout.")
+def takes_the_log_of_the_softmax(X: Matrix, y: Labels, W: Matrix) -> float:
+    return float(-np.mean(np.log(softmax(X @ W)[np.arange(len(y)), y])))
+
+
+@mistake(
+    "softmax_loss",
+    "Clipping the probabilities, or adding a little to them, caps what a confident miss costs."
+    " Work with their logs throughout.",
+    varying=(1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15),
+)
+def clips_probabilities(X: Matrix, y: Labels, W: Matrix, eps: float = 1e-12) -> float:
+    return float(-np.mean(np.log(softmax(X @ W)[np.arange(len(y)), y].clip(eps))))
+
+
+@mistake("softmax_gradient", "Your result is the sum over the examples. The loss is their mean.")
+def sums_the_gradient(X: Matrix, y: Labels, W: Matrix) -> Matrix:
+    return X.T @ (softmax(X @ W) - one_hot(y, W.shape[1]))
+
+
+@mistake(
+    "softmax_gradient", "This is the log-likelihood's gradient. The loss's points the other way."
+)
+def ascends_the_likelihood(X: Matrix, y: Labels, W: Matrix) -> Matrix:
+    return X.T @ (one_hot(y, W.shape[1]) - softmax(X @ W)) / len(y)
+
+
+@mistake("softmax_gradient", "Only the true class gets a gradient here. Every score is in the sum.")
+def updates_only_the_true_class(X: Matrix, y: Labels, W: Matrix) -> Matrix:
+    return X.T @ (one_hot(y, W.shape[1]) * (softmax(X @ W) - 1)) / len(y)
+
+
+@mistake("fit_softmax", "These steps go uphill. The gradient points to where the loss grows.")
+def steps_uphill(X: Matrix, y: Labels, n_classes: int, lr: float, n_steps: int) -> Matrix:
+    W = np.zeros((X.shape[1], n_classes))
+    for _ in range(n_steps):
+        W += lr * softmax_gradient(X, y, W)
+    return W
+
+
+@mistake("fit_softmax", "This takes one step too few. Check where the loop starts and stops.")
+def one_step_short(X: Matrix, y: Labels, n_classes: int, lr: float, n_steps: int) -> Matrix:
+    W = np.zeros((X.shape[1], n_classes))
+    for _ in range(1, n_steps):
+        W -= lr * softmax_gradient(X, y, W)
+    return W
+
+
+@mistake(
+    "fit_softmax", "The number of classes is read from y here. Use n_classes: some may be absent."
+)
+def counts_classes_in_y(X: Matrix, y: Labels, n_classes: int, lr: float, n_steps: int) -> Matrix:
+    W = np.zeros((X.shape[1], y.max() + 1))
+    for _ in range(n_steps):
+        W -= lr * softmax_gradient(X, y, W)
+    return W
+
+
+@mistake("reduce_parameters", "Dropping the last column changes the model. First make it zero.")
+def only_drops_a_column(W: Matrix) -> Matrix:
+    return W[:, :-1]
+
+
+@mistake("reduce_parameters", "This makes the first column zero. The zero column goes last.")
+def zeroes_the_first_column(W: Matrix) -> Matrix:
+    return W[:, 1:] - W[:, :1]
+
+
+@mistake("reduce_parameters", "The zero column is still there. Return only the other K − 1.")
+def keeps_the_zero_column(W: Matrix) -> Matrix:
+    return W - W[:, -1:]
+
+
+@mistake("fit_one_vs_all", "This is the transpose. Each classifier is a column.")
+def classifiers_as_rows(X: Matrix, y: Labels, K: int, fit: Callable[..., Vector]) -> Matrix:
+    return np.array([fit(X, (y == k).astype(int)) for k in range(K)])
+
+
+@mistake("fit_one_vs_all", "The other classes are labelled −1 here. fit_binary takes 0 and 1.")
+def passes_signed_labels(X: Matrix, y: Labels, K: int, fit: Callable[..., Vector]) -> Matrix:
+    return np.column_stack([fit(X, np.where(y == k, 1, -1)) for k in range(K)])
+
+
+@mistake(
+    "fit_one_vs_all", "Only the classes that occur are fitted. An absent class gets a column too."
+)
+def skips_absent_classes(X: Matrix, y: Labels, K: int, fit: Callable[..., Vector]) -> Matrix:
+    return np.column_stack([fit(X, (y == k).astype(int)) for k in np.unique(y)])
+
+
+@mistake("one_vs_all_proba", "The rows are scaled to sum to 1. Leave each sigmoid as it is.")
+def renormalises(X: Matrix, W: Matrix) -> Matrix:
+    p = 1 / (1 + np.exp(-X @ W))
+    return p / p.sum(axis=1, keepdims=True)
+
+
+@mistake("one_vs_all_proba", "This is the softmax. Each of these classifiers has its own sigmoid.")
+def uses_the_softmax(X: Matrix, W: Matrix) -> Matrix:
+    return softmax(X @ W)
+
+
+@mistake(
+    "one_vs_all_proba", "exp overflows at large scores. Choose a form in which ∞ never meets ∞."
+)
+def sigmoid_overflows(X: Matrix, W: Matrix) -> Matrix:
+    return np.exp(X @ W) / (1 + np.exp(X @ W))
+
+
+@mistake(
+    "predict_class", "This finds the best example for each class. Search along the other axis."
+)
+def searches_the_wrong_axis(X: Matrix, W: Matrix) -> Labels:
+    return np.argmax(X @ W, axis=0)
+
+
+@mistake("predict_class", "On a tie this picks the highest index. It should be the lowest.")
+def last_wins_a_tie(X: Matrix, W: Matrix) -> Labels:
+    return np.argsort(X @ W, axis=1, kind="stable")[:, -1]
+
+
+@mistake("predict_class", "Large scores all have a sigmoid of 1.0, and so tie. Compare the scores.")
+def compares_sigmoids(X: Matrix, W: Matrix) -> Labels:
+    return np.argmax(1 / (1 + np.exp(-X @ W)), axis=1)
