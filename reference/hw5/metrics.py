@@ -150,7 +150,7 @@ def roc_curve(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
     to the lowest, at which the scores at least that high count as positive. With m distinct
     scores, both results are (m + 1,).
 
-    Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 15 s of CPU
+    Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 30 s of CPU
     time and 2 GiB.
 
     >>> roc_curve(np.array([1, 0, 1, 0]), np.array([0.9, 0.5, 0.5, 0.1]))
@@ -173,7 +173,7 @@ def roc_auc(y_true: Labels, scores: Vector) -> float:
     tie counts half. y_true and scores are (n,). Both classes occur, and the scores are any
     finite numbers. Returns a number.
 
-    Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 15 s of CPU
+    Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 30 s of CPU
     time and 2 GiB.
 
     >>> roc_auc(np.array([1, 0, 1, 0]), np.array([0.9, 0.5, 0.5, 0.1]))

@@ -14,7 +14,7 @@ def _labels(tp: int, fp: int, fn: int, tn: int) -> tuple[Labels, Labels]:
 _LABELS = [_labels(3, 8, 14, 22), _labels(0, 2, 3, 1), _labels(0, 0, 0, 3), _labels(2, 0, 0, 0)]
 _Y = np.array([0, 1, 1, 0, 1, 0, 0, 1, 0, 0])
 _SCORES = np.array([0.35, 0.95, 0.65, 0.15, 0.25, 0.85, 0.45, 0.75, 0.05, 0.55])
-_TIED = np.array([0.5, 0.75, 0.5, 0.25, 0.25, 0.75, 0.25, 0.5, 0.0, 0.25])
+_TIED = np.array([0.0, 0.75, 0.5, 0.25, 0.25, 0.75, 0.25, 0.5, 0.0, 0.25])
 _RANKINGS = [(_Y, _SCORES), (_Y, _TIED), (_Y[::-1], _TIED[::-1]), (_Y, 40 * _SCORES - 20)]
 
 PROBES: Probes = {

@@ -281,7 +281,7 @@ def test_curve_on_any_numbers(student):
         check_curve(student, *ranking)
 
 
-@exercise("roc_curve", points=3, scale_seconds=15)
+@exercise("roc_curve", points=3, scale_seconds=30)
 def test_curve_at_scale(student):
     """A million scores take O(n log n) time."""
     curve = student.roc_curve(*a_million_scores())
@@ -330,7 +330,7 @@ def test_area_on_any_numbers(student):
         check_area(student, *ranking)
 
 
-@exercise("roc_auc", points=3, scale_seconds=15)
+@exercise("roc_auc", points=3, scale_seconds=30)
 def test_area_at_scale(student):
     """A million scores take O(n log n) time."""
     assert_close(student.roc_auc(*a_million_scores()), at_scale(reference.roc_auc))

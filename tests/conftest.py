@@ -1,0 +1,54 @@
+import os
+from dataclasses import replace
+from functools import cache
+
+import msgspec
+import pytest
+
+from autograder.grading.grader import Grader
+from autograder.grading.submission import Submission
+from autograder.grading.suite import load_suite
+from autograder.sandbox.probe import open_launcher
+from tests.support import ASSIGNMENTS
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    """The launcher that this machine gets, and what the probe found."""
+    launcher, confinement = open_launcher()
+    with launcher:
+        yield launcher, confinement
+
+
+@pytest.fixture
+def confined(sandbox):
+    """For a test that cannot pass without confinement. CI must have it."""
+    if not sandbox[1].confined:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(sandbox[1].detail)
+
+
+@pytest.fixture(scope="session")
+def suite_of():
+    return cache(lambda name, kind="hidden": load_suite(ASSIGNMENTS[name], kind))
+
+
+@pytest.fixture(scope="session")
+def grade(sandbox, suite_of):
+    """Grades source text. Further keywords replace the manifest's limits."""
+
+    def grade(source, name="hw6", kind="hidden", sandbox=sandbox, **limits):
+        suite = suite_of(name, kind)
+        manifest = suite.assignment.manifest
+        limits = msgspec.structs.replace(manifest.limits, **limits)
+        manifest = msgspec.structs.replace(manifest, limits=limits)
+        suite = replace(suite, assignment=replace(suite.assignment, manifest=manifest))
+        return Grader(suite, *sandbox).grade(Submission("sample", "sample.py", source))
+
+    return grade
