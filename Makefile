@@ -1,6 +1,7 @@
 # Every target sets up .venv for itself. Choose the interpreter with `make PYTHON=python3.12`.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: demo test test-slow lint pins
@@ -9,11 +10,11 @@ demo: .venv/.grader
 	$(BIN)/linlab demo --out demo
 
 test: .venv/.dev
-	$(BIN)/pytest -q
+	$(PYTEST)
 
 # Fresh installations, and the checks that wait out the real limits.
 test-slow: .venv/.dev
-	$(BIN)/pytest -q tests/slow
+	$(PYTEST) tests/slow
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

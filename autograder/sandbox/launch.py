@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
@@ -136,9 +137,16 @@ class SpawnLauncher(Launcher):
 
     def __init__(self) -> None:
         self._running: dict[int, Process] = {}
+        self._folder = tempfile.TemporaryDirectory(prefix="linlab-", ignore_cleanup_errors=True)
+        # Another thread may close the launcher. With the folder gone, no worker starts again.
+        self._lock = threading.RLock()
 
     def launch(self, memory_mib: int) -> Process:
-        scratch = tempfile.TemporaryDirectory(prefix="linlab-", ignore_cleanup_errors=True)
+        with self._lock:
+            return self._spawn()
+
+    def _spawn(self) -> Process:
+        scratch = tempfile.TemporaryDirectory(dir=self._folder.name, ignore_cleanup_errors=True)
         child = _start_python(
             "worker",
             dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), scratch.name),
@@ -170,5 +178,7 @@ class SpawnLauncher(Launcher):
         return process
 
     def close(self) -> None:
-        for process in list(self._running.values()):
-            process.reap()
+        with self._lock:
+            for process in list(self._running.values()):
+                process.reap()
+            self._folder.cleanup()

@@ -1,0 +1,71 @@
+"""An author's slip stops the grading with a clear error, and is never charged to a student."""
+
+import pytest
+
+from autograder import commands
+from autograder.errors import CourseError
+from tests.support import copy_course, edit, solution, write_class
+
+MANIFEST = "reference/hw6/assignment.toml"
+REFERENCE = "reference/hw6/logistic_regression.py"
+MISTAKES = "reference/hw6/mistakes.py"
+HIDDEN = "tests/hidden/test_hw6.py"
+STUB = "assignments/hw6/logistic_regression.py"
+
+
+@pytest.fixture
+def course(tmp_path):
+    return copy_course(tmp_path / "course")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        (MANIFEST, "points = 6", "points = 7", "add up to 101, not 100"),
+        (MANIFEST, "points = 6", "pionts = 6", "unknown field `pionts`"),
+        (MANIFEST, "format = 1", "format = 2", "format"),
+        (MANIFEST, "title =", "title", "line 2"),
+        (MANIFEST, '"cross_entropy"', '"entropy"', "listed twice"),
+        (REFERENCE, "    ### END SOLUTION\n", "", "unexpected ### BEGIN SOLUTION"),
+        (REFERENCE, "def entropy(", "def information(", "entropy is not defined"),
+        (HIDDEN, "import pytest", "import pytset", "No module named 'pytset'"),
+        (HIDDEN, '@exercise("entropy"', '@exercise("entorpy"', "entorpy, which is no exercise"),
+        (HIDDEN, "with_zeros(student)", "with_zeros(student, tmp_path)", "no other fixture"),
+        (HIDDEN, "-np.log(0.7))", "-np.log(0.8))", "the reference's cross_entropy fails"),
+        (HIDDEN, "-np.log(0.7))", "oops)", "NameError"),
+        (MISTAKES, "np.log2(p[p > 0])", "np.log(p[p > 0])", "no probe tells entropy_in_bits"),
+        (MISTAKES, '@mistake("entropy"', '@mistake("entorpy"', "entorpy, which is no exercise"),
+    ],
+)
+def test_a_faulty_course_is_refused(course, tmp_path, file, old, new, words):
+    edit(course / file, old, new)
+    submissions, out = write_class(tmp_path / "in", {"a": solution()}), tmp_path / "out"
+    with pytest.raises(CourseError, match=words):
+        commands.grade("hw6", submissions, out, course, jobs=1, seed=0, confine=False)
+    assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    "drift",
+    [
+        lambda course: edit(course / REFERENCE, "The entropy", "Entropy"),
+        lambda course: edit(course / STUB, "# YOUR CODE HERE", "return 0"),
+        lambda course: (course / STUB).unlink(),
+    ],
+    ids=["reference", "stub", "deleted"],
+)
+def test_build_check_fails_on_drift_until_the_next_build(course, drift):
+    assert commands.build(course, only_check=True) == 0
+    drift(course)
+    assert [commands.build(course, only_check=each) for each in (True, True, False, True)] == [
+        1,
+        1,
+        0,
+        0,
+    ]
+    assert "logaddexp" not in (course / STUB).read_text("utf-8")
+
+
+def test_a_stray_module_among_the_stubs_fails_the_build(course):
+    (course / STUB).with_name("answers.py").write_text(solution(), "utf-8")
+    assert commands.build(course, only_check=True) == 1

@@ -1,0 +1,91 @@
+"""A whole class under the real limits: repeatable, and stoppable."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from tests.support import LINLAB, linlab, solution, with_mistakes, write_class
+
+FOREVER = "while True: pass"
+# Under the limit in CPU time, but over the limit on the clock when the machine is busy.
+SLOW_BUT_RIGHT = """
+    import time
+    while len(p) == 1 and time.process_time() < 1.2: pass
+    return cross_entropy(p, p)
+"""
+CLASS = {
+    "right": solution(),
+    "slow": solution(entropy=SLOW_BUT_RIGHT),
+    "wrong": with_mistakes("hw6", "falling_sigmoid", "clips_probabilities"),
+    "loop": solution(separates=FOREVER),
+    "sleep": "import time\ntime.sleep(99)\n" + solution(),
+    "crash": solution(gaussian_kl="import ctypes\nctypes.string_at(0)"),
+    "random": solution(entropy="print(object(), hash('a'))\nreturn np.random.rand()"),
+}
+
+
+def files_in(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_every_file_is_the_same_whatever_the_jobs_and_the_load(confined, tmp_path):
+    command = ("grade", "hw6", write_class(tmp_path / "in", CLASS), "--out")
+    linlab(*command, tmp_path / "quiet", "--jobs", 1, check=True)
+    with ExitStack() as hogs:
+        for _ in range(2 * os.cpu_count()):
+            hog = hogs.enter_context(subprocess.Popen([sys.executable, "-c", FOREVER]))
+            hogs.callback(hog.kill)
+        linlab(*command, tmp_path / "busy", "--jobs", 7, check=True)
+    assert files_in(tmp_path / "busy") == files_in(tmp_path / "quiet")
+    assert "slow,100," in (tmp_path / "busy/grades.csv").read_text()
+
+
+def test_another_seed_gives_other_examples_and_the_same_scores(confined, tmp_path):
+    submissions = write_class(tmp_path / "in", {name: CLASS[name] for name in ("right", "wrong")})
+    for seed in "12":
+        linlab("grade", "hw6", submissions, "--out", tmp_path / seed, "--seed", seed, check=True)
+    assert len({path.name for path in tmp_path.glob("*/examples/*")}) == 2
+    assert len({path.read_bytes() for path in tmp_path.glob("*/grades.csv")}) == 1
+
+
+@pytest.mark.parametrize("flags", [[], ["--unconfined"]], ids=["confined", "unconfined"])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
+def test_stopping_leaves_no_process_or_scratch_folder(confined, tmp_path, stop, flags):
+    looping = "while True: open('started', 'w').close()\n" * 3 + solution(separates=FOREVER)
+    submissions = write_class(tmp_path / "in", {f"s{n}": looping for n in range(50)})
+    (temporary := tmp_path / "tmp").mkdir()
+    with subprocess.Popen(
+        [*LINLAB, "grade", "hw6", submissions, "--out", tmp_path / "out", "--jobs", "2", *flags],
+        env=os.environ | {"TMPDIR": str(temporary)},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as grader:
+        wait_until(lambda: any("started" in files for _, _, files in os.walk(temporary)))
+        family = psutil.Process(grader.pid).children(recursive=True)
+        # A terminal sends Ctrl-C to the whole group.
+        (os.killpg if stop == signal.SIGINT else os.kill)(grader.pid, stop)
+        assert b"Traceback" not in grader.stderr.read()
+    assert grader.returncode == (130 if stop == signal.SIGINT else -stop)
+    wait_until(lambda: not any(map(is_running, family)))
+    assert list(temporary.iterdir()) == []
+
+
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
