@@ -10,7 +10,9 @@ These rules hold for every exercise:
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,).
 - Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
-- "Stable" means finite, and just as accurate, for scores from −1000 to 1000.
+- Ties and boundaries are tested only with numbers that floating point holds exactly.
+- "Stable" means finite, and just as accurate, for scores from −1000 to 1000. No other exercise
+  is tested for overflow.
 """
 
 import numpy as np
@@ -38,7 +40,7 @@ def cross_entropy(p: Vector, q: Vector) -> float:
     """The cross-entropy (交叉熵) H(p, q) = −Σ pₖ log qₖ.
 
     p and q are (K,) probability distributions. A term with pₖ = 0 is 0, even if qₖ is 0 too.
-    Wherever pₖ > 0, qₖ is positive, though it may be tiny. Returns a number.
+    Wherever pₖ > 0, qₖ is positive, though it may be as small as 1e-300. Returns a number.
 
     >>> round(cross_entropy(np.array([0.0, 1.0]), np.array([0.3, 0.7])), 4)
     0.3567
@@ -51,7 +53,7 @@ def kl_divergence(p: Vector, q: Vector) -> float:
     """The Kullback–Leibler divergence KL(p‖q) = Σ pₖ log(pₖ / qₖ).
 
     p and q are (K,) probability distributions. A term with pₖ = 0 is 0, even if qₖ is 0 too.
-    Wherever pₖ > 0, qₖ is positive, though it may be tiny. Returns a number.
+    Wherever pₖ > 0, qₖ is positive, though it may be as small as 1e-300. Returns a number.
 
     >>> round(kl_divergence(np.array([0.5, 0.5]), np.array([0.25, 0.75])), 4)
     0.1438

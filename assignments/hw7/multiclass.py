@@ -11,7 +11,9 @@ These rules hold for every exercise:
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,). True will do for 1.
 - Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
-- "Stable" means finite, and just as accurate, for scores from −1000 to 1000.
+- Ties and boundaries are tested only with numbers that floating point holds exactly.
+- "Stable" means finite, and just as accurate, for scores from −1000 to 1000. No other exercise
+  is tested for overflow.
 """
 
 from collections.abc import Callable

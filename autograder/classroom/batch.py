@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from autograder.course.manifest import Assignment
 from autograder.grading.examples import Recording
@@ -74,11 +74,15 @@ def _start_job(
     suite = suite or load_suite(assignment, "hidden", recording=recording)
     launcher, confinement = open_launcher(confine=confine)
 
-    def leave(*signal_details: object) -> NoReturn:
-        try:
-            launcher.close()
-        finally:
-            os._exit(0)
+    leaving = threading.Lock()
+
+    def leave(*signal_details: object) -> None:
+        # The pool sends a second SIGTERM, which would interrupt the first and deadlock.
+        if leaving.acquire(blocking=False):
+            try:
+                launcher.close()
+            finally:
+                os._exit(0)
 
     def leave_with_the_coordinator() -> None:
         coordinator = multiprocessing.parent_process()

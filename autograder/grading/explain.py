@@ -5,6 +5,8 @@ import re
 import sys
 from typing import NamedTuple
 
+import numpy as np
+
 from autograder.grading.result import Status
 from autograder.sandbox.channel import MAX_BLOB_BYTES
 from autograder.sandbox.program import Program
@@ -127,8 +129,11 @@ def _describe_exception(raised: Raised) -> str:
         return f"It uses `{package}`, but only NumPy and the standard library are allowed."
     if raised.type_name in _BY_EXCEPTION:
         return _BY_EXCEPTION[raised.type_name]
+    advice = _ADVICE.get(raised.type_name, "")
+    if raised.text.startswith("module 'numpy' has no attribute"):
+        advice = f" Look up what it is called in NumPy {np.__version__}."
     detail = f": {raised.text}" if raised.text else ""
-    return _as_sentence(f"It raised {raised.type_name}{detail}") + _ADVICE.get(raised.type_name, "")
+    return _as_sentence(f"It raised {raised.type_name}{detail}") + advice
 
 
 def _as_sentence(text: str) -> str:

@@ -95,17 +95,22 @@ class Grader:
             attempt = attempt_exercise(self.suite, exercise, program)
         if attempt.result.status in ("passed", "unattempted"):
             return attempt.result
-        called = program.reachable([exercise.name])
-        suspects = [
-            each.name for each in earlier if each.name in called and each.status != "passed"
-        ]
-        if suspects and self.suite.kind == "public":
-            attempt.result.fix_first = suspects
+        reachable = program.reachable([exercise.name])
+        called = [each for each in earlier if each.name in reachable]
+        failing = [each.name for each in called if each.status != "passed"]
+        if failing and self.suite.kind == "public":
+            attempt.result.fix_first = failing
             return attempt.result
-        if suspects and (retry := self._follow_through(exercise, program, suspects)):
+        best = self._diagnosed(attempt, program)
+        if failing and (retry := self._follow_through(exercise, program, failing)):
             # On a tie the retry is the better lesson: it shows this exercise's own mistake.
-            return retry if retry.score >= attempt.result.score else attempt.result
-        return self._diagnosed(attempt, program)
+            best = retry if retry.score >= best.score else best
+        # A right function may still not suit its caller, as when it returns a list.
+        is_settled = best.status in ("passed", "timeout") or self.suite.kind == "public"
+        if len(called) > len(failing) and not is_settled:
+            retry = self._follow_through(exercise, program, [each.name for each in called])
+            best = retry if retry and retry.score > best.score else best
+        return best
 
     def _follow_through(
         self, exercise: Exercise, program: Program, suspects: list[str]

@@ -26,4 +26,4 @@ def count(number: int, noun: str) -> str:
 
 def follow_through_note(exercise: ExerciseResult) -> str:
     names = " and ".join(f"`{name}`" for name in exercise.follow_through)
-    return f"Graded with a correct {names} in place of yours, so that no mistake costs you twice."
+    return f"Graded with the course's own {names}, so that yours costs you nothing here."

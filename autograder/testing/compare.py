@@ -102,6 +102,8 @@ def _wrong_form(value: object, array: NDArray[np.float64] | None, shape: tuple[i
     if value is None:
         return "The function returned None. Is a `return` missing?"
     found = describe_type(value) if array is None else _describe_shape(array.shape)
+    if array is not None and len(shape) == 2 and array.shape == shape[::-1]:
+        found += ", like its transpose"
     return f"The result should be {_describe_shape(shape)}, but is {found}."
 
 
@@ -114,6 +116,8 @@ def _wrong_values(
         return "The result is infinite: look for an overflow, log 0 or a division by zero."
     if is_close(-got, wanted).all():
         return "The result has the right size and the opposite sign."
+    if got.ndim == 2 and got.T.shape == wanted.shape and is_close(got.T, wanted).all():
+        return "The result is the transpose of what it should be."
     sizable = wanted[np.abs(wanted) > 1e-4]
     # Any one number is a multiple of any other, so a factor takes two.
     if len(np.unique(np.abs(sizable))) > 1:
@@ -125,6 +129,5 @@ def _wrong_values(
     first = tuple(np.argwhere(~close)[0])
     return (
         f"{np.count_nonzero(~close):,} of {got.size:,} entries differ. At "
-        f"[{', '.join(map(str, first))}] it has {show_value(got[first])}"
-        f" for {show_value(wanted[first])}."
+        f"[{', '.join(map(str, first))}] it has {got[first]:.8g} for {wanted[first]:.8g}."
     )

@@ -9,6 +9,7 @@ These rules hold for every exercise:
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,). A list will do for a tuple, and True for 1.
 - Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
+- Ties and boundaries are tested only with numbers that floating point holds exactly.
 """
 
 import numpy as np
@@ -126,9 +127,9 @@ def precision_recall_at(
 ) -> tuple[Vector, Vector]:
     """The tuple (precisions, recalls), with one of each for every threshold, in the order given.
 
-    y_true and scores are (n,), and thresholds is (m,), in any order and perhaps with repeats.
-    Both results are (m,). The rules above hold: a prediction is 1 where the score is strictly
-    greater than the threshold, and 0/0 is 0.
+    y_true and scores are (n,), and thresholds is (m,) with m >= 1, in any order and perhaps
+    with repeats. Both results are (m,). The rules above hold: a prediction is 1 where the score
+    is strictly greater than the threshold, and 0/0 is 0.
 
     >>> precision_recall_at(np.array([1, 0, 1]), np.array([0.9, 0.6, 0.3]), np.array([0.5, 0.8]))
     (array([0.5, 1. ]), array([0.5, 0.5]))

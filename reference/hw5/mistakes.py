@@ -15,7 +15,7 @@ _LABELS = [_labels(3, 8, 14, 22), _labels(0, 2, 3, 1), _labels(0, 0, 0, 3), _lab
 _Y = np.array([0, 1, 1, 0, 1, 0, 0, 1, 0, 0])
 _SCORES = np.array([0.35, 0.95, 0.65, 0.15, 0.25, 0.85, 0.45, 0.75, 0.05, 0.55])
 _TIED = np.array([0.0, 0.75, 0.5, 0.25, 0.25, 0.75, 0.25, 0.5, 0.0, 0.25])
-_RANKINGS = [(_Y, _SCORES), (_Y, _TIED), (_Y[::-1], _TIED[::-1]), (_Y, 40 * _SCORES - 20)]
+_UNTIED = [(_Y, _SCORES), (_Y, 40 * _SCORES - 20)]
 
 PROBES: Probes = {
     "apply_threshold": [(_SCORES, 0.3), (_TIED, 0.25), (_SCORES, 0.8)],
@@ -31,8 +31,9 @@ PROBES: Probes = {
         (_Y, _TIED, np.array([0.25, 0.5])),
         (_Y, _SCORES, np.array([0.5, 1.0])),
     ],
-    "roc_curve": _RANKINGS,
-    "roc_auc": _RANKINGS,
+    # Ties that come out the same under any sorting algorithm.
+    "roc_curve": [*_UNTIED, (np.array([1, 0, 1, 0]), np.array([0.5, 0.25, 0.5, 0.25]))],
+    "roc_auc": [*_UNTIED, (np.array([1, 0]), np.ones(2)), (np.array([0, 1]), np.ones(2))],
 }
 
 _ZERO_OVER_ZERO = "The denominator can be 0. The result is then defined to be 0, so check first."
@@ -102,6 +103,12 @@ def accuracy_for_precision(y_true: Labels, y_pred: Labels) -> float:
     return float(np.mean(y_true == y_pred))
 
 
+@mistake("precision", "With nothing predicted 1 this gives 1. Here 0/0 is defined to be 0.")
+def precision_of_nothing_is_one(y_true: Labels, y_pred: Labels) -> float:
+    tp, fp, _, _ = confusion_counts(y_true, y_pred)
+    return tp / (tp + fp) if tp + fp else 1.0
+
+
 @mistake("precision", _ZERO_OVER_ZERO)
 def precision_divides_by_zero(y_true: Labels, y_pred: Labels) -> float:
     return float(np.sum(y_true * y_pred) / np.sum(y_pred))
@@ -134,6 +141,12 @@ def arithmetic_mean(y_true: Labels, y_pred: Labels) -> float:
 def halves_f1(y_true: Labels, y_pred: Labels) -> float:
     p, r = precision(y_true, y_pred), recall(y_true, y_pred)
     return p * r / (p + r) if p + r else 0.0
+
+
+@mistake("f1_score", _ZERO_OVER_ZERO)
+def counts_divide_by_zero(y_true: Labels, y_pred: Labels) -> float:
+    tp, fp, fn, _ = confusion_counts(y_true, y_pred)
+    return 2 * tp / (2 * tp + fp + fn)
 
 
 @mistake("f1_score", "With no true positive, precision + recall is 0. F1 is then 0, not 0/0.")
@@ -217,7 +230,8 @@ def tpr_first(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
 
 @mistake(
     "roc_curve",
-    "Counting afresh for every threshold takes n² steps. Sort once, and keep running totals.",
+    "Recounting for every threshold takes n² steps, and so does growing an array one entry at a"
+    " time. One sort and running totals are enough.",
     exhausts="test_curve_at_scale",
 )
 def recounts_for_each_threshold(y_true: Labels, scores: Vector) -> object:
@@ -228,13 +242,13 @@ def recounts_for_each_threshold(y_true: Labels, scores: Vector) -> object:
     return fpr, tpr
 
 
-@mistake("roc_auc", "Tied scores should count half. Here their order in the array decides.")
+@mistake("roc_auc", "Tied scores should count half. Here the earlier one in the array wins.")
 def ignores_ties(y_true: Labels, scores: Vector) -> float:
     labels = y_true[np.argsort(-scores, kind="stable")]
     return float(np.cumsum(labels)[labels == 0].mean() / labels.sum())
 
 
-@mistake("roc_auc", "Tied scores should count half. Here the later one in the array always wins.")
+@mistake("roc_auc", "Tied scores should count half. Here the later one in the array wins.")
 def ranks_ties_by_position(y_true: Labels, scores: Vector) -> float:
     labels = y_true[np.argsort(scores, kind="stable")]
     return float(np.cumsum(1 - labels)[labels == 1].mean() / (1 - labels).sum())

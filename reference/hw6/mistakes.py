@@ -52,6 +52,8 @@ PROBES: Probes = {
 
 _IN_BITS = "This is in bits, from base-2 logarithms. The course uses natural ones."
 _ZERO_LOG_ZERO = "In floating point 0·log 0 is NaN, not 0. Leave out the terms in which p is 0."
+_FLOOR = "Clipping q, or adding a little to it, caps what a very unlikely outcome costs."
+_EPSILONS = (1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 2.0**-52)
 _OVERFLOW = "An exponential overflows at large scores. Choose a form in which ∞ never meets ∞."
 
 
@@ -87,6 +89,11 @@ def cross_entropy_in_bits(p: Vector, q: Vector) -> float:
     return float(-np.sum(p[p > 0] * np.log2(q[p > 0])))
 
 
+@mistake("cross_entropy", _FLOOR, varying=_EPSILONS)
+def cross_entropy_clips_q(p: Vector, q: Vector, eps: float = 1e-12) -> float:
+    return float(-np.sum(p * np.log(q.clip(eps))))
+
+
 @mistake("cross_entropy", _ZERO_LOG_ZERO)
 def cross_entropy_takes_log_zero(p: Vector, q: Vector) -> float:
     return float(-np.sum(p * np.log(q)))
@@ -100,6 +107,11 @@ def reversed_divergence(p: Vector, q: Vector) -> float:
 @mistake("kl_divergence", "The sign is wrong, as if the ratio were q/p. KL is never negative.")
 def negative_divergence(p: Vector, q: Vector) -> float:
     return entropy(p) - cross_entropy(p, q)
+
+
+@mistake("kl_divergence", _FLOOR, varying=_EPSILONS)
+def divergence_clips_q(p: Vector, q: Vector, eps: float = 1e-12) -> float:
+    return float(np.sum(p * np.log(p.clip(eps) / q.clip(eps))))
 
 
 @mistake("kl_divergence", _ZERO_LOG_ZERO)
@@ -219,7 +231,7 @@ def takes_the_log_of_the_sigmoid(X: Matrix, y: Labels, theta: Vector) -> float:
     "logistic_loss",
     "Clipping the probabilities, or adding a little to them, caps what a confident miss costs."
     " Simplify on paper, so that the loss comes straight from the score.",
-    varying=(1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15),
+    varying=_EPSILONS,
 )
 def clips_probabilities(X: Matrix, y: Labels, theta: Vector, eps: float = 1e-12) -> float:
     p = np.clip(predict_proba(X, theta), eps, 1 - eps)
@@ -263,6 +275,14 @@ def steps_uphill(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
 def one_step_short(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
     theta = np.zeros(X.shape[1])
     for _ in range(1, n_steps):
+        theta -= lr * logistic_gradient(X, y, theta)
+    return theta
+
+
+@mistake("fit_logistic", "This takes one step too many. With n_steps = 0, θ stays at zeros.")
+def one_step_over(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
+    theta = np.zeros(X.shape[1])
+    for _ in range(n_steps + 1):
         theta -= lr * logistic_gradient(X, y, theta)
     return theta
 

@@ -26,6 +26,7 @@ _SCORES = [
     (np.array([[900.0, 899.0], [890.0, 893.0]]),),
     (np.array([[900.0, 899.0], [-900.0, -902.0]]),),
     (np.array([[900.0, -900.0]]),),
+    (np.array([[-900.0, -902.0]]),),
 ]
 _PROBLEMS = [(_X, _Y, _W), (_X, _Y, 700 * _W)]
 
@@ -38,7 +39,12 @@ PROBES: Probes = {
     "one_hot": [(_Y, 3), (np.array([1, 0]), 4), (np.array([3, 1, 3]), 4)],
     "softmax": _SCORES,
     "log_softmax": _SCORES,
-    "softmax_loss": _PROBLEMS,
+    "softmax_loss": [
+        *_PROBLEMS,
+        (np.ones((1, 1)), np.array([1]), np.array([[900.0, 899.0]])),
+        (np.ones((1, 1)), np.array([1]), np.array([[0.0, -900.0]])),
+        (np.array([[1.0], [-1.0]]), np.array([1, 0]), np.array([[500.0, 499.0]])),
+    ],
     "softmax_gradient": _PROBLEMS,
     "fit_softmax": [(_X, _Y, 3, 0.3, 4), (_X, _Y, 4, 0.3, 2)],
     "reduce_parameters": [(_W,)],
@@ -143,6 +149,17 @@ def picks_whole_columns(X: Matrix, y: Labels, W: Matrix) -> float:
 @mistake("softmax_loss", "At large scores a probability rounds to 0. Work with its log throughout.")
 def takes_the_log_of_the_softmax(X: Matrix, y: Labels, W: Matrix) -> float:
     return float(-np.mean(np.log(softmax(X @ W)[np.arange(len(y)), y])))
+
+
+@mistake("softmax_loss", _OVERFLOW)
+def loss_overflows(X: Matrix, y: Labels, W: Matrix) -> float:
+    return float(np.mean(np.log(np.exp(X @ W).sum(axis=1)) - (X @ W)[np.arange(len(y)), y]))
+
+
+@mistake("softmax_loss", _ONE_SHIFT)
+def loss_shifts_by_one_maximum(X: Matrix, y: Labels, W: Matrix) -> float:
+    shifted = X @ W - (X @ W).max()
+    return float(np.mean(np.log(np.exp(shifted).sum(axis=1)) - shifted[np.arange(len(y)), y]))
 
 
 @mistake(

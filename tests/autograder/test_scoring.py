@@ -50,6 +50,12 @@ def test_two_mistakes_that_cancel_keep_the_later_exercise(grade):
     assert losses(grade(source)) == {"sigmoid": "failed"}
 
 
+def test_a_right_function_that_returns_a_list_costs_its_callers_nothing(grade):
+    result = grade(solution(sigmoid="return np.exp(-np.logaddexp(0, -z)).tolist()"))
+    assert result.score == 100
+    assert exercise_of(result, "sigmoid_derivative").follow_through == ["sigmoid"]
+
+
 def test_the_public_tests_say_what_to_fix_first(grade):
     result = grade(with_mistakes("hw6", "falling_sigmoid"), kind="public")
     exercise = exercise_of(result, "predict_proba")
@@ -95,6 +101,17 @@ def test_an_unknown_mistake_gets_an_observation(grade, value, words):
     result = grade(solution(predict_proba=f"right = sigmoid(X @ theta)\nreturn {value}"))
     exercise = exercise_of(result, "predict_proba")
     assert exercise.mistake is None and words in exercise.message
+
+
+def test_a_transposed_square_result_is_called_that(grade):
+    body = "return (softmax(X @ W) - one_hot(y, W.shape[1])).T @ X / len(y)"
+    exercise = exercise_of(grade(solution("hw7", softmax_gradient=body), "hw7"), "softmax_gradient")
+    assert "transpose" in exercise.message
+
+
+def test_a_name_that_numpy_lacks_gives_the_version(grade):
+    message = exercise_of(grade(solution(entropy="return np.ln(p)")), "entropy").message
+    assert f"NumPy {np.__version__}" in message
 
 
 def test_the_call_that_is_shown_can_be_pasted(grade):

@@ -38,13 +38,13 @@ WITH_ZEROS = as_arrays(
 )
 WITH_TINY_PROBABILITIES = as_arrays(
     ([0.5, 0.5], [1e-9, 1 - 1e-9]),
-    ([0.75, 0.25], [1.0, 1e-250]),
+    ([0.75, 0.25], [1.0, 1e-300]),
     ([1e-7, 1 - 1e-7], [1e-30, 1.0]),
 )
 # Where clipping, 1 − σ, or an exponential in single or double precision gives way.
 LARGE_SCORES = [
     sign * size
-    for size in (1000.0, 750.0, 400.0, 100.0, 40.0, 30.0, 17.0, 12.0)
+    for size in (1000.0, 750.0, 400.0, 100.0, 40.0, 30.0, 17.0, 12.0, 10.5, 8.0)
     for sign in (1, -1)
 ]
 TALL = (
@@ -156,7 +156,7 @@ def test_gaussian_kl(student, gaussians):
 @exercise("gaussian_kl", points=2)
 @pytest.mark.parametrize(
     "gaussians",
-    [(1.5, 2.0, 1.5, 2.0), (1, 3, 4, 2), (0.0, 1e-8, 0.0, 3e-8), (-500.0, 1e6, 500.0, 1e-3)],
+    [(1.5, 2.0, 1.5, 2.0), (1, 3, 4, 2), (0.0, 1e-16, 0.0, 3e-16), (-500.0, 1e6, 500.0, 1e-3)],
 )
 def test_gaussian_kl_at_the_extremes(student, gaussians):
     """It holds for equal, narrow, wide and distant Gaussians."""
@@ -338,7 +338,7 @@ def test_separates(student, problem):
 def test_separates_is_strict(student, label):
     """An example on the boundary is not separated, but one just off it is."""
     y, theta, side = np.array([1, 0, label]), np.array([1.0, -1.0]), 2 * label - 1
-    for offset, expected in ((0.0, False), (2.0**-30, True), (-(2.0**-30), False)):
+    for offset, expected in ((0.0, False), (2.0**-45, True), (-(2.0**-45), False)):
         X = np.array([[2.0, 1.0], [1.0, 2.0], [1.0 + side * offset, 1.0]])
         assert_equal(student.separates(X, y, theta), expected)
     assert_equal(student.separates(X, y, np.zeros(2)), False)

@@ -69,9 +69,9 @@ ONE_VS_ALL_WEIGHTS = np.log(ONE_VS_ALL_OUTPUTS / (1 - ONE_VS_ALL_OUTPUTS))
 
 def weighted_row_sum(X, labels):
     """A stand-in for a trainer, whose result shows every label and the order of the rows."""
-    X, labels = np.asarray(X, dtype=float), np.asarray(labels, dtype=float)
-    if X.ndim != 2 or labels.shape != (len(X),):
-        raise ValueError("fit_binary takes an (n, d) matrix and (n,) labels")
+    are_arrays = isinstance(X, np.ndarray) and isinstance(labels, np.ndarray)
+    if not are_arrays or X.ndim != 2 or labels.shape != (len(X),):
+        raise ValueError("fit_binary takes NumPy arrays: an (n, d) matrix and (n,) labels")
     return X.T @ (np.arange(1, len(X) + 1) * (labels - 0.25))
 
 
@@ -335,6 +335,9 @@ def test_predicted_class_on_a_tie(student):
     """The lowest index wins a tie."""
     X = np.array([[1.0, 1.0, 0.0], [0.0, 2.0, 2.0], [0.0, 0.0, 0.0], [-1.0, -2.0, -1.0]])
     assert_equal(student.predict_class(X, np.eye(3)), [0, 1, 0, 0])
+    for n_classes in (4, 40):
+        W = (np.arange(n_classes)[None] >= n_classes // 2).astype(float)
+        assert_equal(student.predict_class(np.array([[1.0], [-1.0]]), W), [n_classes // 2, 0])
 
 
 @exercise("predict_class", points=2)
@@ -342,6 +345,6 @@ def test_predicted_class_on_any_scores(student):
     """The highest score wins when all are negative, large or close, and for one example."""
     assert_equal(student.predict_class(np.ones((1, 1)), ONE_VS_ALL_WEIGHTS), [0])
     X = np.array(
-        [[-3.0, -2.0, -4.0], [40.0, 45.0, 50.0], [1.0, 1.0 + 2.0**-30, 0.0], [-9.0, -8.0, -7.0]]
+        [[-3.0, -2.0, -4.0], [40.0, 45.0, 50.0], [1.0, 1.0 + 2.0**-30, 0.0], [-9e9, -8e9, -7e9]]
     )
     assert_equal(student.predict_class(X, np.eye(3)), [1, 2, 1, 2])

@@ -78,7 +78,10 @@ def test_stopping_leaves_no_process_or_scratch_folder(confined, tmp_path, stop, 
         family = psutil.Process(grader.pid).children(recursive=True)
         # A terminal sends Ctrl-C to the whole group.
         (os.killpg if stop == signal.SIGINT else os.kill)(grader.pid, stop)
-        assert b"Traceback" not in grader.stderr.read()
+        try:
+            assert b"Traceback" not in grader.communicate(timeout=120)[1]
+        finally:
+            grader.kill()
     assert grader.returncode == (130 if stop == signal.SIGINT else -stop)
     wait_until(lambda: not any(map(is_running, family)))
     assert list(temporary.iterdir()) == []
