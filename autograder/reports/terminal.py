@@ -21,7 +21,8 @@ def make_console(*, stderr: bool = False) -> Console:
 
 def print_check(console: Console, result: Result) -> None:
     """Every exercise on a line, with the details of the first failure."""
-    console.print(Text(one_line(f"{result.assignment} {result.title}: {result.file}"), "bold"))
+    heading = one_line(f"{result.assignment} {result.title}: {result.file}")
+    console.print(Text(heading, "bold"), soft_wrap=True)
     for note in result.notes:
         console.print(Text(f"! {printable(note)}", "yellow"))
     width = max(len(exercise.name) for exercise in result.exercises)
