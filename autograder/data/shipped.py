@@ -1,0 +1,64 @@
+"""The data in `datasets/`. Each file is CSV with a header, and its last column is the target."""
+
+import csv
+import gzip
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autograder.course.manifest import find_course
+from autograder.errors import LinlabError
+
+
+class Dataset(NamedTuple):
+    X: NDArray[np.float64]
+    y: NDArray[Any]
+    columns: list[str]  # Of X.
+    classes: list[str]  # The name of each value of y, where the file gives names.
+
+
+def shipped_path(filename: str) -> Path:
+    return find_course() / "datasets" / filename
+
+
+def _read(path: Path) -> list[list[str]]:
+    opener = gzip.open if path.suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))
+
+
+def read_records(path: Path | str) -> tuple[list[dict[str, str]], NDArray[np.int64]]:
+    """Each row as a dict from field to value, and the 0/1 labels: for flights or German credit."""
+    (*fields, _), *rows = _read(Path(path))
+    records = [dict(zip(fields, row[:-1], strict=True)) for row in rows]
+    return records, np.array([int(row[-1]) for row in rows], dtype=np.int64)
+
+
+def load(name: str, columns: Sequence[str] | None = None) -> Dataset:
+    """One of the small sets, such as "diabetes": the given columns, or all that hold numbers."""
+    path = shipped_path(f"{name}.csv")
+    if not path.is_file():
+        names = ", ".join(sorted(each.stem for each in path.parent.glob("*.csv")))
+        raise LinlabError(f"there is no data set {name!r}; the course has {names}")
+    *features, (_, *target) = zip(*_read(path), strict=True)
+    numeric = {column: cells for column, *cells in features if _are_numbers(cells)}
+    columns = list(numeric if columns is None else columns)
+    for column in columns:
+        if column not in numeric:
+            raise LinlabError(f"{name} has no numeric column {column!r}, only {', '.join(numeric)}")
+    X = np.column_stack([np.array(numeric[column], dtype=np.float64) for column in columns])
+    if _are_numbers(target):
+        return Dataset(X, np.array(target, dtype=np.int64), columns, [])
+    classes, y = np.unique(target, return_inverse=True)
+    return Dataset(X, y, columns, classes.tolist())
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    try:
+        np.array(cells, dtype=np.float64)
+    except ValueError:
+        return False
+    return True
