@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow lint pins
+.PHONY: demo test test-slow lint audit audit-seeds mutation pass-marks pins
 
 demo: .venv/.grader
 	$(BIN)/linlab demo --out demo
@@ -22,8 +22,22 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/linlab build --check
 
+audit: .venv/.grader
+	$(BIN)/linlab audit
+
+audit-seeds: .venv/.grader
+	$(BIN)/linlab audit --seeds 10
+
+# `make mutation HW=hw6` tries one assignment.
+mutation: .venv/.dev
+	$(INSTALL) --constraint constraints.txt --editable '.[mutation]'
+	$(BIN)/python tools/mutation.py $(HW)
+
+pass-marks: .venv/.dev
+	$(BIN)/python tools/pass_marks.py
+
 pins: .venv/.dev
-	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
+	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev,mutation]'
 	{ head -n 1 constraints.txt; $(BIN)/python -m pip freeze --exclude-editable; } > .venv/pins
 	mv .venv/pins constraints.txt
 

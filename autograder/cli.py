@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from autograder.data.example import Format
 from autograder.errors import LinlabError
 from autograder.reports.wording import one_line
 from autograder.sandbox.protocol import SandboxError
@@ -27,6 +28,7 @@ def _known_encoding(name: str | None) -> str | None:
 
 
 Name = Annotated[str, typer.Argument(metavar="HW", help="The assignment, such as hw6.")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="[HW]...", show_default="all")]
 Out = Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Where the results go.")]
 Course = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own copy of the course.")]
 Jobs = Annotated[
@@ -92,7 +94,21 @@ def demo(
 
 
 @app.command()
+def audit(
+    assignments: Names = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try, from 0 up.")] = 1,
+    jobs: Jobs = None,
+    course: Course = None,
+) -> int:
+    """Prove that the tests reject wrong answers and accept right ones. Exits 0 only if so."""
+    from autograder.audit.command import run_audit
+
+    return run_audit(assignments or [], course, seeds, jobs)
+
+
+@app.command()
 def build(
+    assignments: Names = None,
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing, and exit 1 if a stub is out of date.")
     ] = False,
@@ -101,7 +117,34 @@ def build(
     """Generate the stubs in assignments/ from reference/."""
     from autograder import commands
 
-    return commands.build(course, only_check=check)
+    return commands.build(course, assignments or [], only_check=check)
+
+
+@app.command()
+def table(
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="A click log, gzipped or not.", show_default="the shipped flights"),
+    ] = None,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The test rows.", show_default="the last tenth"),
+    ] = None,
+    format: Annotated[
+        Format | None, typer.Option(help="Of the files.", show_default="from the first line")
+    ] = None,
+    rows: Annotated[int, typer.Option(min=100, help="The most to read from a file.")] = 200_000,
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the shuffles and resamples.")] = 0,
+    course: Course = None,
+) -> int:
+    """Compare logistic regression, a factorization machine and a network on a click log."""
+    from autograder.course.manifest import find_course, load_assignment
+    from autograder.course.modules import import_from_reference
+
+    # Training gives away exercises, so it lives with the solutions.
+    hw10 = load_assignment(find_course(course), "hw10")
+    import_from_reference(hw10, "table").run_table(file, test, format, rows, seed)
+    return 0
 
 
 def main() -> None:

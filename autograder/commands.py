@@ -1,6 +1,7 @@
 """What each command does. Each returns its exit code."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.progress import MofNCompleteColumn, Progress
@@ -121,10 +122,11 @@ def _find_module(assignment: Assignment) -> Path:
     raise LinlabError(f"there is no {assignment.filename} here; name the file to check")
 
 
-def build(folder: Path | None, *, only_check: bool) -> int:
+def build(folder: Path | None, names: Sequence[str] = (), *, only_check: bool) -> int:
     course = find_course(folder)
-    assignments = [load_assignment(course, name) for name in assignment_names(course)]
-    stale, strays = list(stale_stubs(assignments)), stray_modules(course, assignments)
+    assignments = [load_assignment(course, name) for name in names or assignment_names(course)]
+    stale = list(stale_stubs(assignments))
+    strays = [] if names else stray_modules(course, assignments)
     for path, stub in stale:
         if only_check:
             _say(f"{path.relative_to(course)} does not match the reference; run `linlab build`.")

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from autograder.course.manifest import Assignment
+from autograder.course.manifest import Assignment, SuiteKind
 from autograder.grading.examples import Recording
 from autograder.grading.grader import Grader
 from autograder.grading.result import Result
@@ -49,7 +49,7 @@ def grading(
         min(jobs, len(submissions)),
         multiprocessing.get_context("fork" if inherited else "spawn"),
         initializer=_start_job,
-        initargs=(inherited, suite.assignment, suite.recording, confine),
+        initargs=(inherited, suite.assignment, suite.kind, suite.recording, confine),
     )
     others = set(multiprocessing.active_children())
     try:
@@ -67,11 +67,15 @@ def _outcome(future: Future[Result], student: str) -> Result | NotGraded:
 
 
 def _start_job(
-    suite: Suite | None, assignment: Assignment, recording: Recording, confine: bool
+    suite: Suite | None,
+    assignment: Assignment,
+    kind: SuiteKind,
+    recording: Recording,
+    confine: bool,
 ) -> None:
     global _grader
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    suite = suite or load_suite(assignment, "hidden", recording=recording)
+    suite = suite or load_suite(assignment, kind, recording=recording)
     launcher, confinement = open_launcher(confine=confine)
 
     leaving = threading.Lock()

@@ -27,6 +27,12 @@ class Mistake:
     exhausts: str | None
     # Values for one more parameter, where students differ in a constant such as a clipping bound.
     varying: tuple[Any, ...]
+    # For a mistake with no fixed output, such as a random one: a test's `assert_that` names it.
+    named_by_test: bool
+
+    @property
+    def is_probed(self) -> bool:
+        return not (self.exhausts or self.named_by_test)
 
     @property
     def name(self) -> str:
@@ -39,9 +45,14 @@ class Mistake:
 
 
 def mistake(
-    exercise: str, hint: str, *, exhausts: str | None = None, varying: tuple[Any, ...] = ()
+    exercise: str,
+    hint: str,
+    *,
+    exhausts: str | None = None,
+    varying: tuple[Any, ...] = (),
+    named_by_test: bool = False,
 ) -> Callable[[Callable[..., Any]], Mistake]:
-    return lambda function: Mistake(exercise, hint, function, exhausts, varying)
+    return lambda function: Mistake(exercise, hint, function, exhausts, varying, named_by_test)
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,6 @@ def load_catalogue(assignment: Assignment) -> Catalogue:
     for entry in mistakes:
         if entry.exercise not in assignment.exercise_names:
             raise CourseError(f"{path}: {entry.name} is for {entry.exercise}, which is no exercise")
-        if not entry.exhausts and not probes.get(entry.exercise):
+        if entry.is_probed and not probes.get(entry.exercise):
             raise CourseError(f"{path}: PROBES has nothing for {entry.exercise}")
     return Catalogue(mistakes, probes)

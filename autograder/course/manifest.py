@@ -59,6 +59,10 @@ class Assignment:
     def tests_path(self, kind: SuiteKind) -> Path:
         return self.course / "tests" / kind / f"test_{self.name}.py"
 
+    @property
+    def answers_folder(self) -> Path:
+        return self.course / "tests" / "course" / "answers" / self.name
+
     def reference_source(self) -> str:
         return read_course_file(self.reference_path)
 

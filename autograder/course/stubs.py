@@ -20,7 +20,7 @@ def make_stub(assignment: Assignment) -> str:
 
     stub = _rewrite_solutions(assignment, placeholder)
     try:
-        functions = _functions(stub)
+        functions = top_level_functions(stub)
     except SyntaxError as error:
         raise CourseError(f"{assignment.reference_path}: its stub has an error: {error}") from error
     for name in assignment.exercise_names:
@@ -37,7 +37,7 @@ def make_solution(assignment: Assignment) -> str:
 
 
 def function_source(source: str, name: str) -> str:
-    function = _functions(source)[name]
+    function = top_level_functions(source)[name]
     return "\n".join(source.split("\n")[function.lineno - 1 : function.end_lineno])
 
 
@@ -59,7 +59,7 @@ def stray_modules(course: Path, assignments: list[Assignment]) -> list[Path]:
     return sorted(set(course.glob("assignments/*/*.py")) - stubs)
 
 
-def _functions(source: str) -> dict[str, ast.FunctionDef]:
+def top_level_functions(source: str) -> dict[str, ast.FunctionDef]:
     return {node.name: node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)}
 
 

@@ -28,6 +28,8 @@ class Failure:
     exhausted: str | None = None
     # For the author alone: what a test's own code raised.
     error: Exception | None = None
+    # The entry of the catalogue that the test itself recognised.
+    mistake: str | None = None
 
 
 @dataclass
@@ -47,8 +49,11 @@ def attempt_exercise(suite: Suite, exercise: Exercise, program: Program) -> Atte
     earned = 0.0
     failures: list[Failure] = []
     changes: list[Call] = []
+    # One `student` for the whole attempt, so that tests can share a slow call through a cache.
+    caller = Caller(program)
+    student = Student(caller.call)
     for test, outcome in zip(tests, outcomes, strict=True):
-        failure = _run_test(suite, test, program, changes)
+        failure = _run_test(suite, test, student, caller, changes)
         if failure is None:
             outcome.status, outcome.score = "passed", outcome.max_score
             earned += test.points * per_point
@@ -82,9 +87,10 @@ def describe_change(call: Call) -> str:
     )
 
 
-def _run_test(suite: Suite, test: Test, program: Program, changes: list[Call]) -> Failure | None:
-    caller = Caller(program, test.scale_seconds)
-    student, body = Student(caller.call), test.body
+def _run_test(
+    suite: Suite, test: Test, student: Student, caller: Caller, changes: list[Call]
+) -> Failure | None:
+    caller.scale_seconds, body = test.scale_seconds, test.body
     for case in suite.cases[test.name]:
         caller.calls.clear()
         try:
@@ -117,7 +123,8 @@ def _describe_failure(error: Exception, test: Test, caller: Caller) -> Failure:
         shown = [call for call in calls if call.value is error.value][-1:] if not error.what else []
         evidence.calls = [str(call) for call in shown or calls[-_MOST_CALLS_SHOWN:]]
         evidence.what, evidence.expected, evidence.actual = error.what, error.expected, error.actual
-        return Failure("failed", error.observation or "The result is not right.", evidence)
+        message = error.observation or "The result is not right."
+        return Failure("failed", message, evidence, mistake=error.mistake)
     # The reference passes this test, so the value is at fault. The error might quote the test.
     evidence.calls = [str(call) for call in calls[-1:]]
     evidence.actual = show_value(calls[-1].value) if calls else ""

@@ -11,6 +11,7 @@ from autograder.course.catalogue import Mistake, load_catalogue
 from autograder.course.manifest import Assignment
 from autograder.course.modules import import_reference
 from autograder.errors import CourseError
+from autograder.grading.attempt import Failure
 from autograder.sandbox.program import Program
 from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.wire import pack
@@ -39,10 +40,11 @@ class Diagnoser:
         catalogue, reference = load_catalogue(assignment), import_reference(assignment)
         self._probes = catalogue.probes
         self._by_test = {entry.exhausts: entry for entry in catalogue.mistakes if entry.exhausts}
+        self._by_name = {entry.name: entry for entry in catalogue.mistakes}
         self._right: dict[str, list[_Outcome]] = {}
         self._signatures: dict[str, list[_Signature]] = defaultdict(list)
         for entry in catalogue.mistakes:
-            if entry.exhausts:
+            if not entry.is_probed:
                 continue
             name, probes = entry.exercise, self._probes[entry.exercise]
             if name not in self._right:
@@ -55,10 +57,12 @@ class Diagnoser:
                     )
                 self._signatures[name].append(_Signature(entry, outcomes))
 
-    def diagnose(self, exercise: str, program: Program, exhausted: str | None) -> Mistake | None:
-        """The one entry that fits. `exhausted` is the test on which time or memory ran out."""
-        if exhausted:
-            return self._by_test.get(exhausted)
+    def diagnose(self, exercise: str, program: Program, failure: Failure) -> Mistake | None:
+        """The one entry that fits."""
+        if failure.exhausted:
+            return self._by_test.get(failure.exhausted)
+        if failure.mistake:
+            return self._by_name.get(failure.mistake)
         candidates = self._signatures[exercise]
         for index, probe in enumerate(self._probes.get(exercise, [])):
             if not candidates:
@@ -108,9 +112,13 @@ def _raised(type_name: str, text: str) -> _Outcome:
 
 
 def _returned(value: Any, changes_argument: bool) -> _Outcome:
-    numbers = as_numbers(value)
-    is_finite = numbers is None or np.isfinite(numbers).all()
-    return _Outcome(value, None, changes_argument) if is_finite else _NOT_FINITE
+    return _Outcome(value, None, changes_argument) if _is_finite(value) else _NOT_FINITE
+
+
+def _is_finite(value: Any) -> bool:
+    if (numbers := as_numbers(value)) is not None:
+        return bool(np.isfinite(numbers).all())
+    return not isinstance(value, list | tuple) or all(map(_is_finite, value))
 
 
 def _same_outcome(first: _Outcome, second: _Outcome) -> bool:
@@ -123,4 +131,8 @@ def _same_value(first: Any, second: Any) -> bool:
         return a.shape == b.shape and bool(is_close(a, b).all())
     if isinstance(first, list | tuple) and isinstance(second, list | tuple):
         return len(first) == len(second) and all(map(_same_value, first, second))
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(
+            _same_value(value, second[key]) for key, value in first.items()
+        )
     return pack(first) == pack(second)

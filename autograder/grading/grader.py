@@ -72,7 +72,8 @@ class Grader:
             notes = loading_notes(program)
             results: list[ExerciseResult] = []
             for exercise in self.assignment.manifest.exercises:
-                results.append(self._grade_exercise(exercise, program, results))
+                if submission.only is None or exercise.name in submission.only:
+                    results.append(self._grade_exercise(exercise, program, results))
             return results, notes
 
     def _nothing_to_run(
@@ -140,7 +141,7 @@ class Grader:
         result, failure = attempt.result, attempt.failure
         if failure and (failure.exhausted or result.status in ("failed", "error")):
             program.allow(program.limits.call_seconds)
-            if mistake := self._diagnoser.diagnose(result.name, program, failure.exhausted):
+            if mistake := self._diagnoser.diagnose(result.name, program, failure):
                 cause = "" if result.status == "failed" else f"{result.message} "
                 result.mistake, result.message = mistake.name, cause + mistake.hint
         return result

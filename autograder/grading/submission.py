@@ -21,6 +21,8 @@ class Submission:
     # Why there is nothing to run: the status and message of every exercise.
     problem: tuple[Status, str] | None = None
     notes: tuple[str, ...] = ()
+    # The exercises to grade, if not all of them.
+    only: frozenset[str] | None = None
 
 
 def read_submission(

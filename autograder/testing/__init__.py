@@ -3,21 +3,31 @@
 from autograder.testing import profile
 from autograder.testing.calculus import assert_convex, finite_differences
 from autograder.testing.compare import (
+    assert_agrees,
     assert_at_most,
     assert_close,
     assert_equal,
+    assert_parts_close,
+    assert_that,
+    indices,
     numbers,
     parts,
 )
+from autograder.testing.edges import as_arrays
 from autograder.testing.marks import exercise, load_reference
 
 __all__ = [
+    "as_arrays",
+    "assert_agrees",
     "assert_at_most",
     "assert_close",
     "assert_convex",
     "assert_equal",
+    "assert_parts_close",
+    "assert_that",
     "exercise",
     "finite_differences",
+    "indices",
     "load_reference",
     "numbers",
     "parts",

@@ -1,5 +1,6 @@
 """Assertions on what a student's function returned. Their messages are shown to the student."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,16 @@ ABSOLUTE_TOLERANCE = 1e-8
 class Mismatch(AssertionError):
     """A wrong answer: `what` was compared, and `observation` is what can be seen about it."""
 
-    def __init__(self, observation: str, actual: object, expected: str, what: str = "") -> None:
+    def __init__(
+        self,
+        observation: str,
+        actual: object,
+        expected: str,
+        what: str = "",
+        mistake: str | None = None,
+    ) -> None:
         self.observation = observation
+        self.mistake = mistake
         self.value = actual
         self.actual = show_value(actual)
         self.expected = expected
@@ -40,6 +49,17 @@ def numbers(value: object, shape: tuple[int, ...], what: str = "") -> NDArray[np
     if array is None or array.shape != shape:
         raise Mismatch(_wrong_form(value, array, shape), value, _describe_shape(shape), what)
     return array
+
+
+def indices(value: object, what: str = "") -> NDArray[np.int64]:
+    """A student's value as a one-dimensional array of integers, of any length."""
+    array, expected = as_numbers(value), "a one-dimensional array of indices"
+    if array is None or array.ndim != 1:
+        found = describe_type(value if array is None else array)
+        raise Mismatch(f"It should be {expected}, but is {found}.", value, expected, what)
+    if array.size and (dtype := np.asarray(value).dtype).kind not in "iu":
+        raise Mismatch(f"Indices must be integers, but these are {dtype}.", value, expected, what)
+    return np.asarray(value).astype(np.int64) if array.size else np.zeros(0, np.int64)
 
 
 def parts(value: object, *names: str) -> list[Any]:
@@ -76,10 +96,29 @@ def assert_equal(actual: object, expected: object, what: str = "") -> None:
     assert_close(actual, expected, what, rtol=0)
 
 
+def assert_parts_close(actual: object, expected: Sequence[object], *names: str) -> None:
+    """A tuple, item by item."""
+    for got, wanted, name in zip(parts(actual, *names), expected, names, strict=True):
+        assert_close(got, wanted, name)
+
+
+def assert_agrees(function: Callable[..., Any], trusted: Callable[..., Any], *args: object) -> None:
+    """A student's function gives what the trusted one does on these arguments."""
+    assert_close(function(*args), trusted(*args))
+
+
 def assert_at_most(actual: object, bound: float, what: str = "") -> None:
     slack = ABSOLUTE_TOLERANCE + 2 * RELATIVE_TOLERANCE * abs(bound)
     if not numbers(actual, (), what) <= bound + slack:
         raise Mismatch("", actual, f"at most {show_value(bound)}", what)
+
+
+def assert_that(
+    holds: object, observation: str, actual: object, expected: str, *, mistake: str | None = None
+) -> None:
+    """For a property with no one right value. `mistake` is the catalogue's entry for its breach."""
+    if not holds:
+        raise Mismatch(observation, actual, expected, mistake=mistake)
 
 
 def is_close(

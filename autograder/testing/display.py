@@ -1,6 +1,7 @@
 """Values and calls as short text for a student to read, or to paste."""
 
 import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,18 +56,25 @@ def _show(value: Any, *, as_code: bool, depth: int) -> str:
         text = ", ".join(items + ["..."] * (len(value) > len(shown)))
         return f"[{text}]" if isinstance(value, list) else f"({text}{',' * (len(value) == 1)})"
     if isinstance(value, dict):
-        pairs = _show(list(value.items()), as_code=as_code, depth=depth)
-        return f"dict({pairs})"
+        show = partial(_show, as_code=as_code, depth=depth + 1)
+        pairs = list(value.items())[: _MOST_ITEMS if depth < 3 else 0]
+        items = [f"{show(key)}: {show(item)}" for key, item in pairs]
+        return f"{{{', '.join(items + ['...'] * (len(value) > len(pairs)))}}}"
     if isinstance(value, Opaque):
         return f"<{value.type_name}>"
     if isinstance(value, np.random.Generator):
-        return "rng"
+        seed = getattr(value.bit_generator.seed_seq, "entropy", "")
+        return f"np.random.default_rng({seed})"
     if callable(value):
         return str(getattr(value, "__name__", "<function>"))
     return repr(value)
 
 
 def _show_array(array: np.ndarray[Any, Any], as_code: bool) -> str:
+    if array.shape == (0,):
+        return (
+            f"np.array([], dtype={type(array.dtype.type().item()).__name__})" if as_code else "[]"
+        )
     if array.size > _MOST_ENTRIES or array.size == 0:
         return f"<array of shape {array.shape}>"
     if as_code:

@@ -13,8 +13,13 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 
+def seeds() -> st.SearchStrategy[int]:
+    """A test takes a seed and makes its own generator, since every student must meet a new one."""
+    return st.integers(0, 2**32 - 1)
+
+
 def _generators() -> st.SearchStrategy[np.random.Generator]:
-    return st.integers(0, 2**32 - 1).map(np.random.default_rng)
+    return seeds().map(np.random.default_rng)
 
 
 @st.composite
@@ -68,6 +73,22 @@ def rankings(draw: st.DrawFn, *, ties: bool = False) -> tuple[Integers, Floats]:
 
 
 @st.composite
+def regression_problems(draw: st.DrawFn) -> tuple[Floats, Floats, Floats]:
+    """(X, y, theta), where X may be tall, square or wide."""
+    n, d = draw(st.integers(2, 7)), draw(st.integers(2, 4))
+    return draw(arrays((n, d))), draw(arrays((n,), size=3)), draw(arrays((d,), size=1))
+
+
+@st.composite
+def tall_problems(draw: st.DrawFn) -> tuple[Floats, Floats]:
+    """(X, y) where X is well conditioned, and y lies well outside its column space."""
+    d = draw(st.integers(2, 4))
+    n = d + draw(st.integers(2, 4))
+    both = draw(arrays((n, d + 1)).filter(lambda columns: np.linalg.cond(columns) < 15))
+    return both[:, :-1].copy(), both[:, -1].copy()
+
+
+@st.composite
 def binary_problems(draw: st.DrawFn) -> tuple[Floats, Integers, Floats]:
     """(X, y, theta) with both labels, and scores of at most 8 in size."""
     n, d = draw(st.integers(2, 7)), draw(st.integers(2, 4))
@@ -84,11 +105,21 @@ def multiclass_problems(draw: st.DrawFn) -> tuple[Floats, Integers, Floats]:
 
 @st.composite
 def with_second_point(
-    draw: st.DrawFn, problems: st.SearchStrategy[tuple[Floats, Integers, Floats]]
-) -> tuple[Floats, Integers, Floats, Floats]:
+    draw: st.DrawFn, problems: st.SearchStrategy[tuple[Floats, Floats | Integers, Floats]]
+) -> tuple[Floats, Floats | Integers, Floats, Floats]:
     """(X, y, a, b): a problem with two settings of its parameters, for a convexity check."""
     X, y, a = draw(problems)
     return X, y, a, draw(arrays(a.shape, size=1))
+
+
+def signed_problems() -> st.SearchStrategy[tuple[Floats, Integers, Floats]]:
+    """Binary problems whose labels are −1 and +1."""
+    return binary_problems().map(lambda problem: (problem[0], 2 * problem[1] - 1, problem[2]))
+
+
+def penalties() -> st.SearchStrategy[float]:
+    """From 0.1 to 3, but never 1 or 2, at which λ, λ², 1/λ and 2λ cannot all be told apart."""
+    return st.sampled_from([tenths / 10 for tenths in range(1, 31) if tenths not in (10, 20)])
 
 
 def learning_rates() -> st.SearchStrategy[float]:

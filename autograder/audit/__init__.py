@@ -1,0 +1,1 @@
+"""Proves an assignment's tests strong and fair, by grading answers whose due is known."""

@@ -1,0 +1,101 @@
+"""`linlab audit`: grades the trials, and reports each verdict that is not the due one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from autograder.audit.trials import (
+    Kind,
+    Trial,
+    idle_trials,
+    mistake_trials,
+    right_trials,
+    shortfalls,
+    stub_trial,
+)
+from autograder.classroom.batch import NotGraded, all_cores, grading
+from autograder.course.manifest import Assignment, assignment_names, find_course, load_assignment
+from autograder.grading.grader import Grader
+from autograder.grading.suite import Suite, load_suite
+from autograder.reports.terminal import make_console
+from autograder.reports.wording import count, one_line
+from autograder.sandbox.probe import open_launcher
+
+_HEADINGS: dict[Kind, str] = {
+    "right": "right answers accepted",
+    "mistake": "mistakes caught and named",
+    "idle": "idle answers at 0",
+}
+
+
+class _Tally:
+    """An answer counts as good only if it gets its due in every run."""
+
+    def __init__(self) -> None:
+        self.tried: dict[str, Trial] = {}
+        self.bad: set[tuple[str, str]] = set()
+        self.faults = 0
+
+    def cell(self, kind: Kind) -> str:
+        bad = Counter(student for student, _ in self.bad)
+        trials = {student: trial for student, trial in self.tried.items() if trial.kind == kind}
+        good = sum(max(0, trial.answers - bad[student]) for student, trial in trials.items())
+        return f"{good} of {sum(trial.answers for trial in trials.values())}"
+
+
+def run_audit(names: Sequence[str], folder: Path | None, seeds: int, jobs: int | None) -> int:
+    course, console = find_course(folder), make_console()
+    assignments = [load_assignment(course, name) for name in names or assignment_names(course)]
+    table = Table("", *_HEADINGS.values(), box=None, pad_edge=False)
+    faults = 0
+    for assignment in assignments:
+        tally = _audit(assignment, seeds, jobs or all_cores(), console)
+        table.add_row(Text(one_line(assignment.name)), *map(tally.cell, _HEADINGS))
+        faults += tally.faults
+    console.print("", table, "")
+    verdict = f"found {count(faults, 'fault')}" if faults else "passed"
+    console.print(f"The audit {verdict}, on {count(seeds, 'seed')}.")
+    return 1 if faults else 0
+
+
+def _audit(assignment: Assignment, seeds: int, jobs: int, console: Console) -> _Tally:
+    tally = _Tally()
+
+    def report(fault: str) -> None:
+        tally.faults += 1
+        console.print(Text(one_line(f"! {assignment.name}: {fault}"), "red"), soft_wrap=True)
+
+    console.print(Text(one_line(f"Auditing {assignment.name}")))
+    public = load_suite(assignment, "public")
+    both = [*right_trials(assignment), stub_trial(assignment)]
+    for fault in [*shortfalls(assignment), *_try(public, both, jobs, tally)]:
+        report(fault)
+    trials = [*both, *mistake_trials(assignment), *idle_trials(public)]
+    for seed in range(seeds):
+        for fault in sorted(_try(load_suite(assignment, "hidden", seed), trials, jobs, tally)):
+            report(fault)
+    return tally
+
+
+def _try(suite: Suite, trials: list[Trial], jobs: int, tally: _Tally) -> Iterator[str]:
+    launcher, confinement = open_launcher()
+    with launcher:
+        Grader(suite, launcher, confinement).verify_course()
+    tally.tried |= {trial.submission.student: trial for trial in trials}
+    where = f"{suite.kind} tests, seed {suite.recording.seed}"
+    submissions = [trial.submission for trial in trials]
+    with grading(suite, submissions, jobs, confine=confinement.confined) as outcomes:
+        for outcome in outcomes:
+            if isinstance(outcome, NotGraded):
+                faults = dict.fromkeys(suite.tests, f"it was not graded: {outcome.cause}")
+            else:
+                judge = tally.tried[outcome.student].judge
+                faults = {each.name: judge(each) or "" for each in outcome.exercises}
+            for exercise, fault in faults.items():
+                if fault:
+                    tally.bad.add((outcome.student, exercise))
+                    yield f"{exercise}, {outcome.student} ({where}): {fault}"

@@ -1,0 +1,121 @@
+"""The answers that an audit grades, each with what it must score."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from autograder.audit.idle import idle_modules
+from autograder.course.catalogue import Mistake, load_catalogue
+from autograder.course.manifest import Assignment, read_course_file
+from autograder.course.stubs import make_solution, make_stub, replace_function, top_level_functions
+from autograder.errors import CourseError
+from autograder.grading.result import ExerciseResult
+from autograder.grading.submission import Submission
+from autograder.grading.suite import Suite
+
+Kind = Literal["right", "mistake", "idle"]
+FEWEST_MISTAKES = 3
+FEWEST_ANSWERS = 2
+
+
+@dataclass(frozen=True)
+class Trial:
+    kind: Kind
+    submission: Submission
+    # How many answers to single exercises it holds.
+    answers: int
+    # What is amiss with one exercise's result, if anything is.
+    judge: Callable[[ExerciseResult], str | None]
+
+
+def right_trials(assignment: Assignment) -> Iterator[Trial]:
+    """The other right answers. A file may answer only some of the exercises."""
+    for name, (source, functions) in _right_answers(assignment).items():
+        submission = Submission(name, name, source, only=frozenset(functions))
+        yield Trial("right", submission, len(functions), _must_pass)
+
+
+def stub_trial(assignment: Assignment) -> Trial:
+    submission = Submission("the stub", assignment.filename, make_stub(assignment))
+    return Trial("idle", submission, len(assignment.exercise_names), _must_be_unattempted)
+
+
+def idle_trials(public: Suite) -> Iterator[Trial]:
+    for description, source in idle_modules(public).items():
+        submission = Submission(description, public.assignment.filename, source)
+        yield Trial("idle", submission, len(public.tests), _must_score_nothing)
+
+
+def mistake_trials(assignment: Assignment) -> Iterator[Trial]:
+    """Each entry of the catalogue in an otherwise right module, with all that calls it."""
+    solution = make_solution(assignment)
+    for entry in load_catalogue(assignment).mistakes:
+        source = replace_function(solution, entry.exercise, entry.source())
+        only = _with_callers(entry.exercise, solution)
+        submission = Submission(entry.name, assignment.filename, source, only=only)
+        yield Trial("mistake", submission, 1, partial(_must_be_named, entry))
+
+
+def shortfalls(assignment: Assignment) -> Iterator[str]:
+    """The exercises for which there is too little to try."""
+    mistaken = [entry.exercise for entry in load_catalogue(assignment).mistakes]
+    reference = top_level_functions(make_solution(assignment))
+    answers = [functions for _, functions in _right_answers(assignment).values()]
+    for name in assignment.exercise_names:
+        if (found := mistaken.count(name)) < FEWEST_MISTAKES:
+            yield f"{name} needs {FEWEST_MISTAKES} entries in mistakes.py, and has {found}"
+        bodies = {_body(functions[name]) for functions in answers if name in functions}
+        if (found := len(bodies - {_body(reference[name])})) < FEWEST_ANSWERS:
+            folder = assignment.answers_folder.relative_to(assignment.course).as_posix()
+            yield f"{name} needs {FEWEST_ANSWERS} other right answers in {folder}, and has {found}"
+
+
+def _right_answers(assignment: Assignment) -> dict[str, tuple[str, dict[str, ast.FunctionDef]]]:
+    answers = {}
+    for path in sorted(assignment.answers_folder.glob("*.py")):
+        source = read_course_file(path)
+        try:
+            functions = top_level_functions(source)
+        except SyntaxError as error:
+            raise CourseError(f"{path}:{error.lineno}: {error.msg}") from error
+        names = functions.keys() & assignment.exercise_names
+        answers[path.name] = source, {name: functions[name] for name in names}
+    return answers
+
+
+def _body(function: ast.FunctionDef) -> str:
+    return "\n".join(map(ast.dump, function.body[bool(ast.get_docstring(function)) :]))
+
+
+def _with_callers(exercise: str, source: str) -> frozenset[str]:
+    found = {exercise}
+    for name, function in top_level_functions(source).items():
+        if any(isinstance(node, ast.Name) and node.id in found for node in ast.walk(function)):
+            found.add(name)
+    return frozenset(found)
+
+
+def _must_pass(result: ExerciseResult) -> str | None:
+    if result.status != "passed":
+        return f"it is right, but fails: {result.message}"
+    return "it passes only with the reference's help" if result.follow_through else None
+
+
+def _must_be_unattempted(result: ExerciseResult) -> str | None:
+    return None if result.status == "unattempted" else f"it is {result.status}, not unattempted"
+
+
+def _must_score_nothing(result: ExerciseResult) -> str | None:
+    return f"it earns {result.score:g} points for no work" if result.score else None
+
+
+def _must_be_named(entry: Mistake, result: ExerciseResult) -> str | None:
+    if result.name != entry.exercise:
+        return None if result.status == "passed" else "the mistake is charged here a second time"
+    if result.score == result.max_score:
+        return "it is wrong, but loses no points"
+    if result.mistake != entry.name:
+        return f"it loses points, but is diagnosed as {result.mistake or 'nothing'}"
+    return None

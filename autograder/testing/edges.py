@@ -1,0 +1,37 @@
+"""Fixed inputs at the edges of what the course's conventions allow."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Case = tuple[NDArray[Any], ...]
+
+# Where clipping, 1 − σ, or an exponential in single or double precision gives way.
+LARGE_SCORES = [
+    sign * size
+    for size in (1000.0, 750.0, 400.0, 100.0, 40.0, 30.0, 17.0, 12.0, 10.5, 8.0)
+    for sign in (1, -1)
+]
+
+
+def as_arrays(*cases: tuple[object, ...]) -> list[Case]:
+    return [tuple(np.array(part) for part in case) for case in cases]
+
+
+def regression_edges() -> list[Case]:
+    """(X, y, theta): one row, one column, square, wide, zeros, integers, large values, and many."""
+    rng = np.random.default_rng(0)
+    return as_arrays(
+        ([[1.5]], [0.5], [-0.75]),
+        ([[0.5, -1.5, 2.0]], [1.25], [0.5, 1.0, -0.25]),
+        ([[1.5], [-0.5], [2.0]], [1.0, 0.25, -2.0], [-0.75]),
+        ([[1.0, 2.0], [-0.5, 1.5]], [0.5, -1.0], [0.75, -0.5]),
+        ([[1.0, 2.0, 0.5], [-0.5, 1.5, 1.0]], [1.5, 1.5], [0.5, -0.25, 1.0]),
+        ([[1.0, 2.0], [1.0, 2.0], [0.0, 0.0]], [0.0, 0.0, 0.5], [0.0, 0.0]),
+        ([[1.0, 0.25], [1.0, 1.5], [1.0, -0.75]], [3, 0, -2], [1, -2]),
+        ([[1.5, 0.25], [-0.5, 1.5], [0.75, -1.0]], [3, 0, -2], [0.3, -0.7]),
+        ([[1.5, 0.25], [-0.5, 1.5], [0.75, -1.0]], [3e6, -1e6, 0.5], [2e5, -3e6]),
+        (rng.normal(size=(5, 40)) / 4, rng.normal(size=5), rng.normal(size=40)),
+        (rng.normal(size=(3001, 3)), rng.normal(size=3001), [0.5, -1.0, 0.25]),
+    )
