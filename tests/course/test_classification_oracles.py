@@ -1,4 +1,4 @@
-"""The reference agrees with scikit-learn and SciPy."""
+"""The reference for hw5 to hw7 agrees with scikit-learn and SciPy."""
 
 import numpy as np
 import pytest

@@ -1,0 +1,229 @@
+"""Wrong answers to hw1. Each must work when pasted into the module in its exercise's place."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from autograder.course.catalogue import Probes, mistake
+
+from .linear_regression import Matrix, Vector, predict
+
+
+def _curved(theta: Vector) -> float:
+    return float(np.sin(theta[0]) * theta[1] ** 3)
+
+
+_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
+_Y = np.array([1.3, -0.4, 2.1, 0.6, -1.7])
+_THETA = np.array([0.73, -0.41])
+_NEW = np.array([[0.4, 2.3], [-1.9, 0.5], [1.1, -0.2]])
+_PROBLEMS = [(_X, _Y, _THETA), (_X[:2], _Y[:2], _THETA), (_X, _Y, np.array([2, -1]))]
+
+PROBES: Probes = {
+    "add_intercept": [(_X,)],
+    "standardize": [
+        (_X, _NEW),
+        (np.array([[1.0, 4.0], [3.0, 4.0]]), _NEW),
+        (np.array([[1.0, 0.1], [3.0, 0.1], [8.0, 0.1]]), _NEW),
+        (_X * 1e-20, _NEW * 1e-20),
+    ],
+    "predict": [(X, theta) for X, _, theta in _PROBLEMS] + [(_X[:1], _THETA)],
+    "squared_loss": [(_Y, _X @ _THETA)],
+    "mse_objective": _PROBLEMS,
+    "mse_gradient": _PROBLEMS,
+    "numerical_gradient": [(_curved, _THETA, 0.3), (_curved, np.array([2, -1]), 0.3)],
+}
+
+_BROADCAST = "An (n, 1) array met an (n,) one, which gives n × n differences. Keep both (n,)."
+
+
+@mistake("add_intercept", "The ones are in the last column. θ₀ is the intercept, so they go first.")
+def ones_last(X: Matrix) -> Matrix:
+    return np.column_stack([X, np.ones(len(X))])
+
+
+@mistake("add_intercept", "This adds a row, which is a new example. The intercept is a feature.")
+def adds_a_row(X: Matrix) -> Matrix:
+    return np.vstack([np.ones(X.shape[1]), X])
+
+
+@mistake("add_intercept", "The new column is zeros, so its coefficient could have no effect.")
+def adds_zeros(X: Matrix) -> Matrix:
+    return np.column_stack([np.zeros(len(X)), X])
+
+
+@mistake("add_intercept", "The ones replace the first feature. Every column of X must stay.")
+def overwrites_the_first_column(X: Matrix) -> Matrix:
+    return np.column_stack([np.ones(len(X)), X[:, 1:]])
+
+
+@mistake("standardize", "The statistics come from X. New data must be scaled as X_train was.")
+def uses_the_statistics_of_x(X_train: Matrix, X: Matrix) -> Matrix:
+    return (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) == 0, 1, X.std(axis=0))
+
+
+@mistake("standardize", "This is the sample deviation, with n − 1. The population one has n.")
+def sample_deviation(X_train: Matrix, X: Matrix) -> Matrix:
+    scale = np.where(np.ptp(X_train, axis=0) == 0, 1, X_train.std(axis=0, ddof=1))
+    return (X - X_train.mean(axis=0)) / scale
+
+
+@mistake("standardize", "One mean and deviation serve the whole matrix. Each column needs its own.")
+def pools_the_columns(X_train: Matrix, X: Matrix) -> Matrix:
+    return (X - X_train.mean()) / X_train.std()
+
+
+@mistake("standardize", "This divides by the variance. The deviation is its square root.")
+def divides_by_the_variance(X_train: Matrix, X: Matrix) -> Matrix:
+    scale = np.where(np.ptp(X_train, axis=0) == 0, 1, X_train.var(axis=0))
+    return (X - X_train.mean(axis=0)) / scale
+
+
+@mistake("standardize", "A constant column is divided by its deviation of 0. Only centre it.")
+def divides_by_zero(X_train: Matrix, X: Matrix) -> Matrix:
+    return (X - X_train.mean(axis=0)) / X_train.std(axis=0)
+
+
+@mistake(
+    "standardize",
+    "Rounding can leave a constant column with a deviation near 1e-17. Ask whether its entries"
+    " are equal, not whether the deviation is 0.",
+)
+def trusts_a_zero_deviation(X_train: Matrix, X: Matrix) -> Matrix:
+    deviation = X_train.std(axis=0)
+    return (X - X_train.mean(axis=0)) / np.where(deviation == 0, 1, deviation)
+
+
+@mistake("standardize", "A column in very small units is taken for constant. Compare its entries.")
+def small_counts_as_constant(X_train: Matrix, X: Matrix) -> Matrix:
+    deviation = X_train.std(axis=0)
+    return (X - X_train.mean(axis=0)) / np.where(deviation < 1e-12, 1, deviation)
+
+
+@mistake("predict", "* multiplies entry by entry. Each row's products must also be added up.")
+def multiplies_entrywise(X: Matrix, theta: Vector) -> Vector:
+    return X * theta
+
+
+@mistake("predict", "The result is a column, (n, 1). It must be one-dimensional, (n,).")
+def predicts_a_column(X: Matrix, theta: Vector) -> Vector:
+    return X @ theta.reshape(-1, 1)
+
+
+@mistake("predict", "θ is combined with the columns of X. An example is a row.")
+def combines_the_columns(X: Matrix, theta: Vector) -> Vector:
+    return theta @ X
+
+
+@mistake("predict", "With one example, squeezing leaves a number. The shape must be (1,).")
+def squeezes_one_example(X: Matrix, theta: Vector) -> Vector:
+    return np.squeeze(X @ theta)
+
+
+@mistake("squared_loss", "The ½ is missing. It is there to cancel the 2 in the derivative.")
+def loss_without_the_half(y: Vector, y_pred: Vector) -> Vector:
+    return (y - y_pred) ** 2
+
+
+@mistake("squared_loss", "This is the mean loss. Return each example's own.")
+def averages_the_losses(y: Vector, y_pred: Vector) -> object:
+    return np.mean((y - y_pred) ** 2) / 2
+
+
+@mistake("squared_loss", "This is the total loss. Return each example's own.")
+def sums_the_losses(y: Vector, y_pred: Vector) -> object:
+    return np.sum((y - y_pred) ** 2) / 2
+
+
+@mistake("squared_loss", "The ½ is squared too. Square the error first, then halve it.")
+def squares_the_half(y: Vector, y_pred: Vector) -> Vector:
+    return ((y - y_pred) / 2) ** 2
+
+
+@mistake("mse_objective", "Your result is the sum over the examples. J is their mean.")
+def sums_the_objective(X: Matrix, y: Vector, theta: Vector) -> float:
+    return float(np.sum((y - predict(X, theta)) ** 2) / 2)
+
+
+@mistake("mse_objective", "This is the plain mean squared error. J is half of it.")
+def objective_without_the_half(X: Matrix, y: Vector, theta: Vector) -> float:
+    return float(np.mean((y - predict(X, theta)) ** 2))
+
+
+@mistake("mse_objective", "The ½ is applied twice. Each example's loss has it already.")
+def halves_twice(X: Matrix, y: Vector, theta: Vector) -> float:
+    return float(np.mean((y - predict(X, theta)) ** 2) / 4)
+
+
+@mistake("mse_objective", "This multiplies by n: 1/2*n is n/2. Bracket the whole denominator.")
+def multiplies_by_n(X: Matrix, y: Vector, theta: Vector) -> float:
+    return float(1 / 2 * len(y) * np.sum((y - predict(X, theta)) ** 2))
+
+
+@mistake("mse_objective", _BROADCAST)
+def broadcasts_the_residuals(X: Matrix, y: Vector, theta: Vector) -> float:
+    return float(np.mean((y - X @ theta.reshape(-1, 1)) ** 2) / 2)
+
+
+@mistake("mse_gradient", "Your result is the sum over the examples. J is their mean.")
+def sums_the_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
+    return X.T @ (predict(X, theta) - y)
+
+
+@mistake("mse_gradient", "This points downhill. The derivative of y − θᵀx brings a minus sign.")
+def negated_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
+    return X.T @ (y - predict(X, theta)) / len(y)
+
+
+@mistake("mse_gradient", "It is twice too large. The 2 from the square cancels J's ½.")
+def keeps_the_two(X: Matrix, y: Vector, theta: Vector) -> Vector:
+    return 2 * X.T @ (predict(X, theta) - y) / len(y)
+
+
+@mistake("mse_gradient", "It is half of what it should be. The 2 from the square cancels J's ½.")
+def keeps_the_half(X: Matrix, y: Vector, theta: Vector) -> Vector:
+    return X.T @ (predict(X, theta) - y) / (2 * len(y))
+
+
+@mistake("mse_gradient", "Each entry needs a column of X against the residuals, not a row.")
+def forgets_the_transpose(X: Matrix, y: Vector, theta: Vector) -> Vector:
+    return X @ (predict(X, theta) - y) / len(y)
+
+
+@mistake("mse_gradient", "The result takes theta's dtype, so an integer theta truncates it.")
+def integer_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
+    gradient = np.zeros_like(theta)
+    gradient[:] = X.T @ (predict(X, theta) - y) / len(y)
+    return gradient
+
+
+@mistake("numerical_gradient", "This is a forward difference. A central one steps both ways.")
+def forward_difference(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
+    return np.array([(f(theta + step) - f(theta)) / eps for step in eps * np.eye(len(theta))])
+
+
+@mistake("numerical_gradient", "It is twice too large. How far apart are the two points?")
+def divides_by_one_step(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
+    steps = eps * np.eye(len(theta))
+    return np.array([(f(theta + step) - f(theta - step)) / eps for step in steps])
+
+
+@mistake("numerical_gradient", "All entries move at once. A partial derivative moves just one.")
+def moves_every_entry(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
+    return np.full(len(theta), (f(theta + eps) - f(theta - eps)) / (2 * eps))
+
+
+@mistake("numerical_gradient", "The step is always tiny. Use the eps that is passed in.")
+def ignores_eps(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
+    steps = 1e-6 * np.eye(len(theta))
+    return np.array([(f(theta + step) - f(theta - step)) / 2e-6 for step in steps])
+
+
+@mistake("numerical_gradient", "A copy of an integer theta cannot hold theta + eps. Use floats.")
+def steps_in_integers(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
+    gradient = np.zeros(len(theta))
+    for j in range(len(theta)):
+        above, below = theta.copy(), theta.copy()
+        above[j], below[j] = theta[j] + eps, theta[j] - eps
+        gradient[j] = (f(above) - f(below)) / (2 * eps)
+    return gradient

@@ -1,0 +1,121 @@
+"""hw10: Feature interactions.
+
+These rules hold for every exercise:
+
+- Use only NumPy and the standard library. Loops are allowed.
+- Arrays arrive as NumPy arrays. X is a dense (n, d) array with n, d >= 1, and y is (n,). Labels
+  are the integers 0 and 1, and either class may be absent.
+- A factorization machine has a number w0, a (d,) array w, which may hold integers, and a (d, k)
+  array V. A network has a (d, h) array W1, (h,) arrays b1 and w2, and a number b2. k, h >= 1.
+- σ(z) = 1 / (1 + exp(−z)). Logarithms are natural.
+- Do not change the arguments.
+- Return a number as a Python or NumPy number, an array as anything that `np.asarray` turns into
+  the stated shape, and a tuple as a tuple or a list. (n, 1) is not (n,).
+- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
+- "Stable" means finite, and just as accurate, for scores from −1000 to 1000. No other exercise
+  is tested for overflow.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float64]
+Vector = NDArray[np.float64]
+Labels = NDArray[np.int64]
+
+
+def cross_features(X: Matrix) -> Matrix:
+    """The crossed features (交叉特征): the product xᵢxⱼ for each pair of columns i < j.
+
+    The pairs come in the order (0, 1), (0, 2), ..., (0, d − 1), (1, 2), ..., (d − 2, d − 1).
+    X is (n, d) with d >= 2. Returns (n, d(d − 1)/2).
+
+    >>> cross_features(np.array([[1.0, 2.0, 3.0, 5.0]]))
+    array([[ 2.,  3.,  5.,  6., 10., 15.]])
+    """
+    ### BEGIN SOLUTION
+    i, j = np.triu_indices(X.shape[1], k=1)
+    return X[:, i] * X[:, j]
+    ### END SOLUTION
+
+
+def fm_score(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
+    """A factorization machine's (因子分解机) score for each row x of X.
+
+    The score is w₀ + wᵀx + Σ_{i<j} (vᵢ·vⱼ)xᵢxⱼ, where vᵢ, row i of V, is the latent vector (隐向量)
+    of feature i. X is (n, d), w0 is a number, w is (d,) and V is (d, k). Returns (n,).
+
+    Scale: take time and memory linear in d. For n = 3, d = 400,000 and k = 4 you have 20 s of CPU
+    time and 2 GiB.
+
+    >>> V = np.array([[1.0, 2.0], [3.0, -1.0]])
+    >>> fm_score(np.array([[1.0, 0.0], [2.0, 3.0]]), 0.5, np.array([1.0, -1.0]), V)
+    array([1.5, 5.5])
+    """
+    ### BEGIN SOLUTION
+    # The square of a sum holds every pair twice, and every term's own square once.
+    pairs = ((X @ V) ** 2 - X**2 @ V**2).sum(axis=1) / 2
+    return w0 + X @ w + pairs
+    ### END SOLUTION
+
+
+def fm_gradients(
+    X: Matrix, y: Labels, w0: float, w: Vector, V: Matrix
+) -> tuple[float, Vector, Matrix]:
+    """The gradients of a factorization machine's loss with respect to w0, w and V. Stable.
+
+    The loss is the mean cross-entropy (交叉熵) −(1/n) Σ [yᵢ log pᵢ + (1 − yᵢ) log(1 − pᵢ)], where
+    p = σ(`fm_score`). X is (n, d), y is (n,), w0 is a number, w is (d,) and V is (d, k).
+    Returns a tuple of a number, a (d,) array and a (d, k) array.
+
+    >>> V = np.array([[1.0], [3.0]])
+    >>> fm_gradients(np.array([[1.0, 2.0]]), np.array([1]), -6.0, np.zeros(2), V)
+    (-0.5, array([-0.5, -1. ]), array([[-3.],
+           [-1.]]))
+    """
+    ### BEGIN SOLUTION
+    p = np.exp(-np.logaddexp(0, -fm_score(X, w0, w, V)))
+    slopes = (p - y) / len(y)
+    weighted = X.T * slopes
+    # vᵢ meets every feature but its own: ∂score/∂vᵢ = xᵢ Σⱼ xⱼvⱼ − xᵢ²vᵢ.
+    gradient_V = weighted @ (X @ V) - (slopes @ X**2)[:, None] * V
+    return float(slopes.sum()), X.T @ slopes, gradient_V
+    ### END SOLUTION
+
+
+def network_score(X: Matrix, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> Vector:
+    """The scores tanh(X·W1 + b1)·w2 + b2 of a neural network (神经网络) with one hidden layer.
+
+    X is (n, d), W1 is (d, h), b1 and w2 are (h,) and b2 is a number. Returns (n,).
+
+    >>> W1, b1, w2 = np.array([[1.0, -1.0]]), np.array([0.0, 1.0]), np.array([2.0, 1.0])
+    >>> network_score(np.array([[0.0], [1.0]]), W1, b1, w2, 0.5).round(3)
+    array([1.262, 2.023])
+    """
+    ### BEGIN SOLUTION
+    return np.tanh(X @ W1 + b1) @ w2 + b2
+    ### END SOLUTION
+
+
+def network_gradients(
+    X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float
+) -> tuple[Matrix, Vector, Vector, float]:
+    """The gradients of a network's loss for W1, b1, w2 and b2: backpropagation (反向传播). Stable.
+
+    The loss is the mean cross-entropy −(1/n) Σ [yᵢ log pᵢ + (1 − yᵢ) log(1 − pᵢ)], where
+    p = σ(`network_score`). X is (n, d), y is (n,), W1 is (d, h), b1 and w2 are (h,) and b2 is a
+    number. Returns a tuple of a (d, h) array, two (h,) arrays and a number.
+
+    The entries of X·W1 + b1 may be as large as the scores.
+
+    >>> W1, b1, w2 = np.array([[1.0]]), np.array([-2.0]), np.array([3.0])
+    >>> network_gradients(np.array([[2.0]]), np.array([0]), W1, b1, w2, 0.0)
+    (array([[3.]]), array([1.5]), array([0.]), 0.5)
+    """
+    ### BEGIN SOLUTION
+    hidden = np.tanh(X @ W1 + b1)
+    p = np.exp(-np.logaddexp(0, -(hidden @ w2 + b2)))
+    slopes = (p - y) / len(y)
+    hidden_slopes = np.outer(slopes, w2) * (1 - hidden**2)
+    return X.T @ hidden_slopes, hidden_slopes.sum(axis=0), hidden.T @ slopes, float(slopes.sum())
+    ### END SOLUTION

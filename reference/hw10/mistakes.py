@@ -1,0 +1,152 @@
+"""Wrong answers to hw10. Each must work when pasted into the module in its exercise's place."""
+
+import numpy as np
+
+from autograder.course.catalogue import Probes, mistake
+
+from .feature_interactions import Labels, Matrix, Vector, fm_score, network_score
+
+_X = np.array([[0.8, -1.1, 0.4, 1.3], [1.7, 0.3, -0.9, 0.6], [-0.6, 0.9, 1.2, -0.2]])
+_Y = np.array([1, 0, 0])
+_W = np.array([0.73, -0.41, 0.2, -0.6])
+_V = np.array([[0.3, -0.7], [0.9, 0.2], [-0.5, 0.4], [0.1, 0.8]])
+_B1, _W2 = np.array([0.2, -0.35]), np.array([1.3, -0.8])
+
+PROBES: Probes = {
+    "cross_features": [(_X,)],
+    "fm_score": [(_X, 0.3, _W, _V)],
+    "fm_gradients": [(_X, _Y, w0, _W, _V) for w0 in (0.3, 900.0)],
+    "network_score": [(_X, _V, _B1, _W2, 0.3)],
+    "network_gradients": [(_X, _Y, _V, _B1, _W2, b2) for b2 in (0.3, 900.0)],
+}
+
+_SUM = "Your gradients are sums over the examples. The loss is their mean."
+_OVERFLOW = "An exponential overflows at large scores, and ∞/∞ is NaN."
+
+
+@mistake("cross_features", "Each feature is crossed with itself too. Only pairs with i < j count.")
+def includes_the_squares(X: Matrix) -> Matrix:
+    i, j = np.triu_indices(X.shape[1])
+    return X[:, i] * X[:, j]
+
+
+@mistake("cross_features", "The pairs are right, but out of order. Finish i = 0 before i = 1.")
+def orders_by_the_second_index(X: Matrix) -> Matrix:
+    j, i = np.tril_indices(X.shape[1], k=-1)
+    return X[:, i] * X[:, j]
+
+
+@mistake("cross_features", "Only neighbouring features are crossed. Every pair is wanted.")
+def crosses_neighbours(X: Matrix) -> Matrix:
+    return X[:, :-1] * X[:, 1:]
+
+
+@mistake("fm_score", "Each pair counts twice, as (i, j) and as (j, i).")
+def counts_pairs_twice(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
+    return w0 + X @ w + ((X @ V) ** 2 - X**2 @ V**2).sum(axis=1)
+
+
+@mistake("fm_score", "The square of the sum also pairs each feature with itself. Take those out.")
+def keeps_the_self_pairs(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
+    return w0 + X @ w + ((X @ V) ** 2).sum(axis=1) / 2
+
+
+@mistake("fm_score", "In the self-pairs, x is not squared. That holds only for 0/1 features.")
+def assumes_binary_features(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
+    return w0 + X @ w + ((X @ V) ** 2 - X @ V**2).sum(axis=1) / 2
+
+
+@mistake(
+    "fm_score",
+    "Visiting every pair costs d². Think of the square of a sum, one column of V at a time.",
+    exhausts="test_fm_score_at_scale",
+)
+def visits_every_pair(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
+    return w0 + X @ w + np.sum(X @ np.triu(V @ V.T, k=1) * X, axis=1)
+
+
+@mistake("fm_gradients", _SUM)
+def fm_sums(X: Matrix, y: Labels, w0: float, w: Vector, V: Matrix) -> object:
+    e = 1 / (1 + np.exp(-fm_score(X, w0, w, V))) - y
+    return e.sum(), X.T @ e, (X.T * e) @ (X @ V) - (e @ X**2)[:, None] * V
+
+
+@mistake("fm_gradients", "In V's gradient, each feature is also paired with itself.")
+def pairs_a_feature_with_itself(X: Matrix, y: Labels, w0: float, w: Vector, V: Matrix) -> object:
+    e = (1 / (1 + np.exp(-fm_score(X, w0, w, V))) - y) / len(y)
+    return e.sum(), X.T @ e, (X.T * e) @ (X @ V)
+
+
+@mistake("fm_gradients", "These point downhill. They are the slopes of the log-likelihood.")
+def fm_negated(X: Matrix, y: Labels, w0: float, w: Vector, V: Matrix) -> object:
+    e = (y - 1 / (1 + np.exp(-fm_score(X, w0, w, V)))) / len(y)
+    return e.sum(), X.T @ e, (X.T * e) @ (X @ V) - (e @ X**2)[:, None] * V
+
+
+@mistake("fm_gradients", _OVERFLOW)
+def fm_overflows(X: Matrix, y: Labels, w0: float, w: Vector, V: Matrix) -> object:
+    odds = np.exp(fm_score(X, w0, w, V))
+    e = (odds / (1 + odds) - y) / len(y)
+    return e.sum(), X.T @ e, (X.T * e) @ (X @ V) - (e @ X**2)[:, None] * V
+
+
+@mistake("network_score", "tanh is missing, and without it two layers are one linear model.")
+def no_activation(X: Matrix, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> Vector:
+    return (X @ W1 + b1) @ w2 + b2
+
+
+@mistake("network_score", "b1 is added after tanh. It belongs inside.")
+def bias_outside_tanh(X: Matrix, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> Vector:
+    return (np.tanh(X @ W1) + b1) @ w2 + b2
+
+
+@mistake("network_score", "These are probabilities. The score is what goes into the sigmoid.")
+def returns_probabilities(X: Matrix, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> Vector:
+    return 1 / (1 + np.exp(-np.tanh(X @ W1 + b1) @ w2 - b2))
+
+
+@mistake("network_gradients", _SUM)
+def network_sums(X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> object:
+    hidden = np.tanh(X @ W1 + b1)
+    e = 1 / (1 + np.exp(-network_score(X, W1, b1, w2, b2))) - y
+    back = np.outer(e, w2) * (1 - hidden**2)
+    return X.T @ back, back.sum(axis=0), hidden.T @ e, e.sum()
+
+
+@mistake("network_gradients", "The first layer's gradients leave out the slope of tanh.")
+def skips_the_activation(
+    X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float
+) -> object:
+    e = (1 / (1 + np.exp(-network_score(X, W1, b1, w2, b2))) - y) / len(y)
+    back = np.outer(e, w2)
+    return X.T @ back, back.sum(axis=0), np.tanh(X @ W1 + b1).T @ e, e.sum()
+
+
+@mistake("network_gradients", "h(1 − h) is the slope of the sigmoid. The hidden units are tanh.")
+def slope_of_the_sigmoid(
+    X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float
+) -> object:
+    hidden = np.tanh(X @ W1 + b1)
+    e = (1 / (1 + np.exp(-network_score(X, W1, b1, w2, b2))) - y) / len(y)
+    back = np.outer(e, w2) * hidden * (1 - hidden)
+    return X.T @ back, back.sum(axis=0), hidden.T @ e, e.sum()
+
+
+@mistake("network_gradients", "A hidden unit reaches the score through w2. That factor is missing.")
+def skips_the_output_weights(
+    X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float
+) -> object:
+    hidden = np.tanh(X @ W1 + b1)
+    e = (1 / (1 + np.exp(-network_score(X, W1, b1, w2, b2))) - y) / len(y)
+    back = e[:, None] * (1 - hidden**2)
+    return X.T @ back, back.sum(axis=0), hidden.T @ e, e.sum()
+
+
+@mistake("network_gradients", _OVERFLOW)
+def network_overflows(
+    X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float
+) -> object:
+    hidden, odds = np.tanh(X @ W1 + b1), np.exp(network_score(X, W1, b1, w2, b2))
+    e = (odds / (1 + odds) - y) / len(y)
+    back = np.outer(e, w2) * (1 - hidden**2)
+    return X.T @ back, back.sum(axis=0), hidden.T @ e, e.sum()

@@ -1,0 +1,346 @@
+"""Wrong answers to hw2. Each must work when pasted into the module in its exercise's place."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from autograder.course.catalogue import Probes, mistake
+
+from .gradient_descent import Gradient, Indices, Matrix, Objective, Vector, batch_gradient_descent
+
+
+def _wells(theta: Vector) -> float:
+    return float(np.sum(np.cos(2 * theta) + 0.3 * theta))
+
+
+def _slope(theta: Vector) -> Vector:
+    return -2 * np.sin(2 * np.asarray(theta)) + 0.3
+
+
+def _without(*holes: float) -> Callable[[Vector], bool]:
+    return lambda point: all(abs(point[0] - hole) > 1e-6 for hole in holes)
+
+
+_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
+_Y = np.array([1.3, -0.4, 2.1, 0.6, -1.7])
+_THETA = np.array([0.73, -0.41])
+_WHOLE = np.array([2, -1])
+_ORDER = np.array([3, 0, 4, 1, 2])
+_BATCHES = [np.array([3, 0, 4]), np.array([1, 2])]
+
+PROBES: Probes = {
+    "batch_gradient_descent": [(_slope, _THETA, 0.13, 3), (_slope, _WHOLE, 0.13, 3)],
+    "sgd_epoch": [(_X, _Y, theta, 0.13, _ORDER) for theta in (_THETA, _WHOLE)],
+    "minibatch_epoch": [(_X, _Y, theta, 0.13, _BATCHES) for theta in (_THETA, _WHOLE)],
+    "combine_gradients": [(_X, np.array([3, 1, 7, 2, 4]))],
+    "segment_in_set": [
+        (_without(*holes), np.array([1.0]), np.array([4.0]), 4)
+        for holes in [(), (1,), (2,), (3,), (4,), (2.5,), (1, 2, 3, 4)]
+    ],
+    "convexity_gap": [(_wells, _THETA, _X[1], 0.3), (_wells, _X[0], -_X[0], 0.3)],
+    "max_stable_learning_rate": [(_X,)],
+    "best_of_restarts": [(_wells, _slope, np.array([[1.5], [-0.3], [0.2], [2.9]]), 0.13, 6)],
+}
+
+_UPHILL = "The steps go uphill. Check the sign of the update."
+_IN_PLACE = "The update is made in place, so it changes the caller's theta. Work on a copy."
+
+
+@mistake("batch_gradient_descent", _UPHILL)
+def ascends(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
+    path = [theta0]
+    for _ in range(n_steps):
+        path.append(path[-1] + lr * gradient(path[-1]))
+    return np.array(path)
+
+
+@mistake("batch_gradient_descent", "The start is missing. n_steps steps visit n_steps + 1 points.")
+def omits_the_start(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
+    path = [theta0]
+    for _ in range(n_steps):
+        path.append(path[-1] - lr * gradient(path[-1]))
+    return np.array(path[1:])
+
+
+@mistake(
+    "batch_gradient_descent",
+    "Every row is the last θ: the list holds one array many times, and each step changes it.",
+)
+def stores_one_array(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
+    theta = theta0.astype(float)
+    path = [theta]
+    for _ in range(n_steps):
+        theta -= lr * gradient(theta)
+        path.append(theta)
+    return np.array(path)
+
+
+@mistake("batch_gradient_descent", "Every step uses the gradient at theta0. Ask for it afresh.")
+def reuses_one_gradient(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
+    return np.array([theta0 - k * lr * gradient(theta0) for k in range(n_steps + 1)])
+
+
+@mistake("batch_gradient_descent", "The path takes theta0's dtype, so integers truncate each step.")
+def integer_path(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
+    path = np.tile(theta0, (n_steps + 1, 1))
+    for k in range(n_steps):
+        path[k + 1] = path[k] - lr * gradient(path[k])
+    return path
+
+
+@mistake("sgd_epoch", _UPHILL)
+def sgd_ascends(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) -> Vector:
+    for i in order:
+        theta = theta - lr * (y[i] - X[i] @ theta) * X[i]
+    return theta
+
+
+@mistake("sgd_epoch", "The rows are visited from first to last. Follow `order`.")
+def ignores_the_order(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) -> Vector:
+    for i in range(len(y)):
+        theta = theta + lr * (y[i] - X[i] @ theta) * X[i]
+    return theta
+
+
+@mistake("sgd_epoch", "All the errors come from the first θ. Each step must see the last one's.")
+def stale_errors(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) -> Vector:
+    return theta + lr * X[order].T @ (y - X @ theta)[order]
+
+
+@mistake("sgd_epoch", "The steps are divided by n. A step on one example has no mean to take.")
+def sgd_divides_by_n(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) -> Vector:
+    for i in order:
+        theta = theta + lr * (y[i] - X[i] @ theta) * X[i] / len(y)
+    return theta
+
+
+@mistake("sgd_epoch", _IN_PLACE)
+def sgd_in_place(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) -> Vector:
+    for i in order:
+        theta += lr * (y[i] - X[i] @ theta) * X[i]
+    return theta
+
+
+@mistake(
+    "make_minibatches",
+    "Some examples are in no batch. What is left over makes a shorter last one.",
+    named_by_test=True,
+)
+def drops_the_last_batch(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
+    order = rng.permutation(n)
+    return [order[k * batch_size : (k + 1) * batch_size] for k in range(n // batch_size)]
+
+
+@mistake(
+    "make_minibatches",
+    "Some examples occur twice. Do not draw with replacement, or pad a batch: cut up one shuffle.",
+    named_by_test=True,
+)
+def repeats_examples(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
+    order = rng.choice(n, n)
+    return [order[start : start + batch_size] for start in range(0, n, batch_size)]
+
+
+@mistake(
+    "make_minibatches",
+    "There is an empty batch. When batch_size divides n, nothing is left over.",
+    named_by_test=True,
+)
+def empty_last_batch(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
+    order = rng.permutation(n)
+    return [order[k * batch_size : (k + 1) * batch_size] for k in range(n // batch_size + 1)]
+
+
+@mistake(
+    "make_minibatches",
+    "The sizes are evened out, as np.array_split does. Only the last batch may be short.",
+    named_by_test=True,
+)
+def evens_out_the_sizes(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
+    return np.array_split(rng.permutation(n), -(-n // batch_size))
+
+
+@mistake(
+    "make_minibatches",
+    "The randomness does not come from rng, so a run cannot be repeated. Use rng's own methods.",
+    named_by_test=True,
+)
+def ignores_rng(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
+    order = np.random.permutation(n)
+    return [order[start : start + batch_size] for start in range(0, n, batch_size)]
+
+
+@mistake(
+    "make_minibatches",
+    "The batches are the same whatever rng is. Shuffle with it before you cut.",
+    named_by_test=True,
+)
+def never_reshuffles(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
+    return [np.arange(n)[start : start + batch_size] for start in range(0, n, batch_size)]
+
+
+@mistake(
+    "make_minibatches",
+    "The shuffle is only partial, so some examples keep their neighbours or their place. Shuffle"
+    " all n indices before you cut.",
+    named_by_test=True,
+)
+def shuffles_in_part(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
+    batches = [np.arange(n)[start : start + batch_size] for start in range(0, n, batch_size)]
+    full = n // batch_size
+    return [batches[k] for k in rng.permutation(full)] + batches[full:]
+
+
+@mistake("minibatch_epoch", "Each step uses the sum over its batch. The objective is the mean.")
+def sums_each_batch(
+    X: Matrix, y: Vector, theta: Vector, lr: float, batches: list[Indices]
+) -> Vector:
+    for batch in batches:
+        theta = theta + lr * X[batch].T @ (y[batch] - X[batch] @ theta)
+    return theta
+
+
+@mistake("minibatch_epoch", "Each step is divided by n. Divide by the size of its own batch.")
+def divides_by_n(X: Matrix, y: Vector, theta: Vector, lr: float, batches: list[Indices]) -> Vector:
+    for batch in batches:
+        theta = theta + lr * X[batch].T @ (y[batch] - X[batch] @ theta) / len(y)
+    return theta
+
+
+@mistake("minibatch_epoch", "Every batch is divided by the first one's size. Sizes may differ.")
+def assumes_equal_batches(
+    X: Matrix, y: Vector, theta: Vector, lr: float, batches: list[Indices]
+) -> Vector:
+    for batch in batches:
+        theta = theta + lr * X[batch].T @ (y[batch] - X[batch] @ theta) / len(batches[0])
+    return theta
+
+
+@mistake("minibatch_epoch", "The steps are half as long as they should be. The ½ cancels the 2.")
+def keeps_the_half(
+    X: Matrix, y: Vector, theta: Vector, lr: float, batches: list[Indices]
+) -> Vector:
+    for batch in batches:
+        theta = theta + lr * X[batch].T @ (y[batch] - X[batch] @ theta) / (2 * len(batch))
+    return theta
+
+
+@mistake("minibatch_epoch", _IN_PLACE)
+def minibatch_in_place(
+    X: Matrix, y: Vector, theta: Vector, lr: float, batches: list[Indices]
+) -> Vector:
+    for batch in batches:
+        theta += lr * X[batch].T @ (y[batch] - X[batch] @ theta) / len(batch)
+    return theta
+
+
+@mistake("combine_gradients", "Every shard counts the same. Every example should.")
+def ignores_the_sizes(gradients: Matrix, sizes: Indices) -> Vector:
+    return gradients.mean(axis=0)
+
+
+@mistake("combine_gradients", "This is the sum over all the examples. Their mean is wanted.")
+def never_divides(gradients: Matrix, sizes: Indices) -> Vector:
+    return sizes @ gradients
+
+
+@mistake("combine_gradients", "This divides by the number of shards, not the number of examples.")
+def divides_by_the_shards(gradients: Matrix, sizes: Indices) -> Vector:
+    return sizes @ gradients / len(sizes)
+
+
+@mistake("combine_gradients", "The sizes are matched with the columns. A shard is a row.")
+def weights_the_columns(gradients: Matrix, sizes: Indices) -> Vector:
+    return (gradients * sizes).sum(axis=0) / sizes.sum()
+
+
+@mistake("segment_in_set", "One point inside is enough for yours. All of them must be.")
+def any_point_will_do(
+    contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int
+) -> bool:
+    return any(contains(point) for point in np.linspace(a, b, n_points))
+
+
+@mistake("segment_in_set", "The points stop short of b. n_points points make one gap fewer.")
+def stops_short(contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int) -> bool:
+    return all(contains(a + k / n_points * (b - a)) for k in range(n_points))
+
+
+@mistake("segment_in_set", "The two ends are never tried. They count too.")
+def skips_the_ends(contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int) -> bool:
+    return all(contains(point) for point in np.linspace(a, b, n_points)[1:-1])
+
+
+@mistake("segment_in_set", "Only the ends are tried. A hole may lie between them.")
+def tries_only_the_ends(
+    contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int
+) -> bool:
+    return contains(a) and contains(b)
+
+
+@mistake("convexity_gap", "The sign is reversed. The gap is the chord less the function.")
+def negated_gap(f: Objective, a: Vector, b: Vector, t: float) -> float:
+    return f(t * a + (1 - t) * b) - t * f(a) - (1 - t) * f(b)
+
+
+@mistake("convexity_gap", "The weights are swapped. t goes with a, and 1 − t with b.")
+def swaps_the_weights(f: Objective, a: Vector, b: Vector, t: float) -> float:
+    return (1 - t) * f(a) + t * f(b) - f((1 - t) * a + t * b)
+
+
+@mistake("convexity_gap", "The point inside f has weight t on b, but the chord has it on a.")
+def mismatched_weights(f: Objective, a: Vector, b: Vector, t: float) -> float:
+    return t * f(a) + (1 - t) * f(b) - f(a + t * (b - a))
+
+
+@mistake("convexity_gap", "Keep the sign: a negative gap is what shows that f is not convex.")
+def absolute_gap(f: Objective, a: Vector, b: Vector, t: float) -> float:
+    return abs(t * f(a) + (1 - t) * f(b) - f(t * a + (1 - t) * b))
+
+
+@mistake("max_stable_learning_rate", "This is the limit for a sum. J is a mean, so divide by n.")
+def rate_for_the_sum(X: Matrix) -> float:
+    return float(2 / np.linalg.eigvalsh(X.T @ X).max())
+
+
+@mistake("max_stable_learning_rate", "This is half the limit. Steps may overshoot and yet settle.")
+def half_the_rate(X: Matrix) -> float:
+    return float(1 / np.linalg.eigvalsh(X.T @ X / len(X)).max())
+
+
+@mistake("max_stable_learning_rate", "This uses the smallest eigenvalue. The steepest one decides.")
+def smallest_eigenvalue(X: Matrix) -> float:
+    return float(2 / np.linalg.eigvalsh(X.T @ X / len(X))[0])
+
+
+@mistake("max_stable_learning_rate", "This uses the largest entry, which is not an eigenvalue.")
+def largest_entry(X: Matrix) -> float:
+    return float(2 / (X.T @ X / len(X)).max())
+
+
+@mistake("best_of_restarts", "This is the end with the highest f. Descent wants the lowest.")
+def picks_the_worst(
+    f: Objective, gradient: Gradient, starts: Matrix, lr: float, n_steps: int
+) -> Vector:
+    return max((batch_gradient_descent(gradient, s, lr, n_steps)[-1] for s in starts), key=f)
+
+
+@mistake("best_of_restarts", "The run is chosen by its start. A higher start may end lower.")
+def judges_the_starts(
+    f: Objective, gradient: Gradient, starts: Matrix, lr: float, n_steps: int
+) -> Vector:
+    return batch_gradient_descent(gradient, min(starts, key=f), lr, n_steps)[-1]
+
+
+@mistake("best_of_restarts", "This is the lowest value of f. Return the point that has it.")
+def returns_the_value(
+    f: Objective, gradient: Gradient, starts: Matrix, lr: float, n_steps: int
+) -> object:
+    return min(f(batch_gradient_descent(gradient, s, lr, n_steps)[-1]) for s in starts)
+
+
+@mistake("best_of_restarts", "This is where the best run started. Return where it ended.")
+def returns_the_start(
+    f: Objective, gradient: Gradient, starts: Matrix, lr: float, n_steps: int
+) -> Vector:
+    return min(starts, key=lambda s: f(batch_gradient_descent(gradient, s, lr, n_steps)[-1]))

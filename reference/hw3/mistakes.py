@@ -1,0 +1,226 @@
+"""Wrong answers to hw3. Each must work when pasted into the module in its exercise's place."""
+
+import numpy as np
+
+from autograder.course.catalogue import Probes, mistake
+
+from .least_squares import Matrix, Vector, normal_equation
+
+_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
+_Y = np.array([1.3, -0.4, 2.1, 0.6, -1.7])
+_THETA = np.array([0.73, -0.41])
+_COMBINED = np.column_stack([_X, _X @ [0.3, 0.9]])
+
+PROBES: Probes = {
+    "normal_equation": [(_X, _Y), (_X[:2], _Y[:2]), (_X / 1e5, _Y)],
+    "hat_matrix": [(_X,)],
+    "has_collinear_columns": [
+        (_X,),
+        (_X / 1e4,),
+        (np.column_stack([_X, 2 * _X[:, 0]]),),
+        (_COMBINED,),
+        (_COMBINED * 1e4,),
+        (_X.T,),
+    ],
+    "ridge_objective": [(_X, _Y, _THETA, 1.7)],
+    "ridge_gradient": [(_X, _Y, _THETA, 1.7)],
+    "ridge_solution": [(_X, _Y, 1.7)],
+    "gaussian_log_likelihood": [
+        (_X, _Y, _THETA, 1.7),
+        (np.tile(_X, (400, 1)), np.tile(_Y, 400), _THETA, 1.7),
+        (_X, 100 * _Y, _THETA, 1.7),
+    ],
+    "gaussian_mle": [(_X, _Y)],
+}
+
+_ENTRYWISE = "A power of −1, or 1/A, inverts each entry. That is not the inverse of a matrix."
+_FREE_INTERCEPT = "The first coefficient goes unpenalised. Here the penalty covers them all."
+_MEAN = "The errors are averaged. This objective sums them."
+
+
+@mistake("normal_equation", "This solves Xθ = y, which needs a square X. Minimise the error.")
+def inverts_x(X: Matrix, y: Vector) -> Vector:
+    return np.linalg.solve(X, y)
+
+
+@mistake("normal_equation", _ENTRYWISE)
+def inverts_entrywise(X: Matrix, y: Vector) -> Vector:
+    return (X.T @ X) ** -1 @ X.T @ y
+
+
+@mistake("normal_equation", "An intercept is added. X already holds every feature that is wanted.")
+def adds_an_intercept(X: Matrix, y: Vector) -> Vector:
+    return np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), y)[0]
+
+
+@mistake(
+    "normal_equation",
+    "A little is added to the diagonal, as in ridge regression. That shows in small units.",
+    varying=(1e-5, 1e-6, 1e-8, 1e-9, 1e-10, 1e-12),
+)
+def adds_a_small_ridge(X: Matrix, y: Vector, little: float = 1e-8) -> Vector:
+    return np.linalg.solve(X.T @ X + little * np.eye(X.shape[1]), X.T @ y)
+
+
+@mistake("hat_matrix", "This turns y into θ. H goes on to the fitted values, so it is n × n.")
+def stops_at_the_pseudoinverse(X: Matrix) -> Matrix:
+    return np.linalg.solve(X.T @ X, X.T)
+
+
+@mistake("hat_matrix", "XXᵀ projects only if the columns are orthonormal. The middle is missing.")
+def omits_the_inverse(X: Matrix) -> Matrix:
+    return X @ X.T
+
+
+@mistake("hat_matrix", "This is I − H, which gives the residuals. H gives the fitted values.")
+def projects_onto_the_residuals(X: Matrix) -> Matrix:
+    return np.eye(len(X)) - X @ np.linalg.solve(X.T @ X, X.T)
+
+
+@mistake("hat_matrix", _ENTRYWISE)
+def hat_inverts_entrywise(X: Matrix) -> Matrix:
+    return X @ (X.T @ X) ** -1 @ X.T
+
+
+@mistake(
+    "has_collinear_columns",
+    "The answer changes with the scale of X, as a determinant does against a fixed bound. Think of"
+    " the rank.",
+)
+def small_determinant(X: Matrix) -> bool:
+    return bool(abs(np.linalg.det(X.T @ X)) < 1e-10)
+
+
+@mistake("has_collinear_columns", "A wide X is missed. Its rank can never reach d.")
+def misses_a_wide_matrix(X: Matrix) -> bool:
+    return bool(np.linalg.matrix_rank(X) < min(X.shape))
+
+
+@mistake("has_collinear_columns", "This asks whether the rows are dependent. Count the columns.")
+def tests_the_rows(X: Matrix) -> bool:
+    return bool(np.linalg.matrix_rank(X) < len(X))
+
+
+@mistake("has_collinear_columns", "The answer is reversed. Full rank means not collinear.")
+def reversed_answer(X: Matrix) -> bool:
+    return bool(np.linalg.matrix_rank(X) == X.shape[1])
+
+
+@mistake(
+    "has_collinear_columns",
+    "Only a column that is a multiple of one other is found. It may combine several.",
+)
+def compares_pairs_only(X: Matrix) -> bool:
+    pairs = zip(*np.triu_indices(X.shape[1], k=1), strict=True)
+    return any(np.linalg.matrix_rank(X[:, [i, j]]) < 2 for i, j in pairs)
+
+
+@mistake("ridge_objective", _MEAN)
+def averages_the_errors(X: Matrix, y: Vector, theta: Vector, lam: float) -> float:
+    return float(np.mean((y - X @ theta) ** 2) + lam * theta @ theta) / 2
+
+
+@mistake("ridge_objective", "The penalty lacks its ½.")
+def penalty_without_the_half(X: Matrix, y: Vector, theta: Vector, lam: float) -> float:
+    return float(np.sum((y - X @ theta) ** 2) / 2 + lam * theta @ theta)
+
+
+@mistake("ridge_objective", "The penalty uses the norm of θ. It should use the norm's square.")
+def unsquared_norm(X: Matrix, y: Vector, theta: Vector, lam: float) -> float:
+    return float(np.sum((y - X @ theta) ** 2) + lam * np.linalg.norm(theta)) / 2
+
+
+@mistake("ridge_objective", _FREE_INTERCEPT)
+def objective_spares_the_first(X: Matrix, y: Vector, theta: Vector, lam: float) -> float:
+    return float(np.sum((y - X @ theta) ** 2) + lam * theta[1:] @ theta[1:]) / 2
+
+
+@mistake("ridge_gradient", _MEAN)
+def averages_the_gradient(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
+    return X.T @ (X @ theta - y) / len(y) + lam * theta
+
+
+@mistake("ridge_gradient", "The penalty's part is twice too large. Its ½ cancels the 2.")
+def doubles_the_penalty(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
+    return X.T @ (X @ theta - y) + 2 * lam * theta
+
+
+@mistake("ridge_gradient", "The errors' part has the wrong sign. y − Xθ falls as θ grows.")
+def negates_the_errors(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
+    return X.T @ (y - X @ theta) + lam * theta
+
+
+@mistake("ridge_gradient", "The penalty's part is missing.")
+def omits_the_penalty(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
+    return X.T @ (X @ theta - y)
+
+
+@mistake("ridge_solution", "λ is added to every entry. It belongs on the diagonal alone.")
+def adds_lambda_everywhere(X: Matrix, y: Vector, lam: float) -> Vector:
+    return np.linalg.solve(X.T @ X + lam, X.T @ y)
+
+
+@mistake("ridge_solution", "This has nλ for λ, as for a mean of errors. This objective sums them.")
+def scales_lambda_by_n(X: Matrix, y: Vector, lam: float) -> Vector:
+    return np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y)
+
+
+@mistake("ridge_solution", "This has λ/2 for λ. Both terms' halves go when you differentiate.")
+def halves_lambda(X: Matrix, y: Vector, lam: float) -> Vector:
+    return np.linalg.solve(X.T @ X + lam / 2 * np.eye(X.shape[1]), X.T @ y)
+
+
+@mistake("ridge_solution", _FREE_INTERCEPT)
+def solution_spares_the_first(X: Matrix, y: Vector, lam: float) -> Vector:
+    return np.linalg.lstsq(X.T @ X + lam * np.diag(np.arange(X.shape[1]) > 0), X.T @ y)[0]
+
+
+@mistake("gaussian_log_likelihood", "The normalising constant is missing. It depends on σ².")
+def drops_the_constant(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> float:
+    return float(-np.sum((y - X @ theta) ** 2) / (2 * sigma2))
+
+
+@mistake("gaussian_log_likelihood", "The constant is counted once. Each of the n examples has it.")
+def counts_the_constant_once(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> float:
+    return float(-np.log(2 * np.pi * sigma2) - np.sum((y - X @ theta) ** 2) / sigma2) / 2
+
+
+@mistake("gaussian_log_likelihood", "sigma2 is squared again. It is the variance already.")
+def squares_the_variance(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> float:
+    return float(-np.sum(np.log(2 * np.pi * sigma2**2) + (y - X @ theta) ** 2 / sigma2**2) / 2)
+
+
+@mistake("gaussian_log_likelihood", "A product of many densities underflows to 0. Sum their logs.")
+def multiplies_the_densities(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> float:
+    densities = np.exp(-((y - X @ theta) ** 2) / (2 * sigma2)) / np.sqrt(2 * np.pi * sigma2)
+    return float(np.log(np.prod(densities)))
+
+
+@mistake(
+    "gaussian_log_likelihood",
+    "A distant example's density underflows to 0. Cancel the log and the exp on paper.",
+)
+def logs_each_density(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> float:
+    densities = np.exp(-((y - X @ theta) ** 2) / (2 * sigma2)) / np.sqrt(2 * np.pi * sigma2)
+    return float(np.sum(np.log(densities)))
+
+
+@mistake("gaussian_mle", "Dividing by n − d gives the unbiased estimate, not the most likely one.")
+def unbiased_variance(X: Matrix, y: Vector) -> tuple[Vector, float]:
+    theta = normal_equation(X, y)
+    return theta, float(np.sum((y - X @ theta) ** 2) / (len(y) - len(theta)))
+
+
+@mistake("gaussian_mle", "The second result is σ. Return the variance, σ².")
+def returns_the_deviation(X: Matrix, y: Vector) -> tuple[Vector, float]:
+    theta = normal_equation(X, y)
+    return theta, float(np.sqrt(np.mean((y - X @ theta) ** 2)))
+
+
+@mistake(
+    "gaussian_mle",
+    "The residuals are centred, as np.var does. The noise has mean 0 even if they do not.",
+)
+def centres_the_residuals(X: Matrix, y: Vector) -> tuple[Vector, float]:
+    theta = normal_equation(X, y)
+    return theta, float(np.var(y - X @ theta))

@@ -1,0 +1,390 @@
+"""Wrong answers to hw8. Each must work when pasted into the module in its exercise's place."""
+
+import numpy as np
+
+from autograder.course.catalogue import Probes, mistake
+
+from .regularization import (
+    Error,
+    Fit,
+    Indices,
+    Labels,
+    Matrix,
+    Vector,
+    l2_gradient,
+    log_likelihood,
+    soft_threshold,
+)
+
+
+def _shrunken(X: Matrix, y: Labels, lam: float) -> Vector:
+    return np.mean(X, axis=0) / (1 + lam)
+
+
+def _lambda_and_size(X: Matrix, y: Labels, lam: float) -> Vector:
+    return np.array([lam, len(X)])
+
+
+def _distance_from_the_mean(X: Matrix, y: Labels, w: Vector) -> float:
+    return float((w[0] - np.mean(X)) ** 2)
+
+
+def _distance_from_the_size(X: Matrix, y: Labels, w: Vector) -> float:
+    return float((w[0] - w[1]) ** 2)
+
+
+_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
+_Y = np.array([1, -1, -1, 1, 1])
+_W = np.array([0.73, -0.41])
+_PENALISED = [(_X, _Y, _W, 1.7), (_X, _Y, 800 * _W, 1e-6)]
+_COLUMN = np.array([[1.0], [1.0], [1.0], [5.0], [9.0]])
+_FOLDS = [np.array([0, 1, 2]), np.array([3])]
+
+PROBES: Probes = {
+    "log_likelihood": [(_X, _Y, _W), (_X, _Y, 800 * _W)],
+    "l2_objective": _PENALISED,
+    "l2_gradient": _PENALISED,
+    "fit_l2": [(_X, _Y, 1.7, 0.07, 1e-9, 4), (_X, _Y, 1.7, 0.03, 0.2, 40)],
+    "soft_threshold": [(np.array([1.93, -0.21, 0.37, -2.57]), 0.6), (np.array([3, -2]), 0.6)],
+    "fit_l1": [(_X, _Y, 0.3, 0.07, 4)],
+    "coefficient_path": [(_shrunken, _X, _Y, np.array([1.7, 0.1, 0.6]))],
+    "uncertain_fraction": [
+        (np.linspace(-3, 4, 97)[:, None], np.ones(1), 0.23),
+        (np.zeros((2, 1)), np.ones(1), 0.0),
+    ],
+    "overfit_models": [
+        (np.array([0.4, 0.1, 0.3, 0.05, 0.5, 0.2]), np.array([0.45, 0.2, 0.55, 0.3, 0.6, 0.15])),
+        (np.array([0.4, 0.1, 0.3]), np.array([0.45, 0.2, 0.55])),
+        (np.array([0.25, 0.25, 0.125]), np.array([0.5, 0.375, 0.375])),
+    ],
+    "select_lambda": [
+        (_lambda_and_size, error, _COLUMN, _Y, lams, _FOLDS)
+        for error in (_distance_from_the_mean, _distance_from_the_size)
+        for lams in (np.arange(0.0, 8.0, 0.5), np.array([2.5, 3.5, 7.0]))
+    ],
+}
+
+_ZERO_ONE = "This is the form for labels 0 and 1. Here they are −1 and +1."
+_UNDERFLOW = "At a confident miss σ rounds to 0, and its log is −∞. Work from the score itself."
+_SPARED = "The first coefficient goes unpenalised. Here the penalty covers them all."
+
+
+@mistake("log_likelihood", "Your result is the mean over the examples. ℓ is their sum.")
+def averages_the_likelihood(X: Matrix, y: Labels, w: Vector) -> float:
+    return float(-np.mean(np.logaddexp(0, -y * (X @ w))))
+
+
+@mistake("log_likelihood", "This is the loss. A log-likelihood is its negative, and never above 0.")
+def returns_the_loss(X: Matrix, y: Labels, w: Vector) -> float:
+    return float(np.sum(np.logaddexp(0, -y * (X @ w))))
+
+
+@mistake("log_likelihood", _ZERO_ONE)
+def likelihood_for_zero_one(X: Matrix, y: Labels, w: Vector) -> float:
+    return float(np.sum(y * (X @ w) - np.logaddexp(0, X @ w)))
+
+
+@mistake("log_likelihood", _UNDERFLOW)
+def takes_log_of_sigmoid(X: Matrix, y: Labels, w: Vector) -> float:
+    return float(np.sum(np.log(1 / (1 + np.exp(-y * (X @ w))))))
+
+
+@mistake("l2_objective", "The penalty is added. This objective is maximised, so it is taken away.")
+def rewards_large_weights(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
+    return log_likelihood(X, y, w) + lam * float(w @ w)
+
+
+@mistake("l2_objective", "The penalty is halved, as in ridge regression. Here it is λ‖w‖².")
+def halves_the_penalty(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
+    return log_likelihood(X, y, w) - lam / 2 * float(w @ w)
+
+
+@mistake("l2_objective", "The penalty uses the norm of w. It should use the norm's square.")
+def unsquared_norm(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
+    return log_likelihood(X, y, w) - lam * float(np.linalg.norm(w))
+
+
+@mistake("l2_objective", _SPARED)
+def objective_spares_the_first(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
+    return log_likelihood(X, y, w) - lam * float(w[1:] @ w[1:])
+
+
+@mistake("l2_gradient", "The penalty's part lacks its 2. This penalty has no ½ to cancel it.")
+def loses_the_two(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
+    return X.T @ (y / (1 + np.exp(y * (X @ w)))) - lam * w
+
+
+@mistake("l2_gradient", _ZERO_ONE)
+def gradient_for_zero_one(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
+    return X.T @ (y - 1 / (1 + np.exp(-X @ w))) - 2 * lam * w
+
+
+@mistake("l2_gradient", "Each example is weighted by its chance of a hit. It is misses that pull.")
+def weights_by_the_hits(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
+    return X.T @ (y / (1 + np.exp(-y * (X @ w)))) - 2 * lam * w
+
+
+@mistake("l2_gradient", "The examples are averaged. ℓ is their sum.")
+def averages_the_gradient(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
+    return X.T @ (y / (1 + np.exp(y * (X @ w)))) / len(y) - 2 * lam * w
+
+
+@mistake("l2_gradient", "An exponential overflows at large scores, and ∞/∞ is NaN.")
+def gradient_overflows(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
+    odds = np.exp(-y * (X @ w))
+    return X.T @ (y * odds / (1 + odds)) - 2 * lam * w
+
+
+@mistake("fit_l2", "The steps go downhill. This objective is maximised.")
+def descends(X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int) -> Vector:
+    w = np.zeros(X.shape[1])
+    for _ in range(max_steps):
+        if np.linalg.norm(l2_gradient(X, y, w, lam)) > tol:
+            w = w - lr * l2_gradient(X, y, w, lam)
+    return w
+
+
+@mistake(
+    "fit_l2",
+    "It does not stop when it should. Test the penalised gradient against tol: the gradient of ℓ"
+    " alone is not small at the optimum.",
+)
+def stops_on_the_wrong_gradient(
+    X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int
+) -> Vector:
+    w = np.zeros(X.shape[1])
+    for _ in range(max_steps):
+        if np.linalg.norm(l2_gradient(X, y, w, 0)) > tol:
+            w = w + lr * l2_gradient(X, y, w, lam)
+    return w
+
+
+@mistake("fit_l2", "It takes one step too many. Test the gradient before you step along it.")
+def tests_after_the_step(
+    X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int
+) -> Vector:
+    w = np.zeros(X.shape[1])
+    for _ in range(max_steps):
+        gradient = l2_gradient(X, y, w, lam)
+        w = w + lr * gradient
+        if np.linalg.norm(gradient) <= tol:
+            break
+    return w
+
+
+@mistake("fit_l2", "tol is compared with the squared norm. It is a bound on the norm itself.")
+def tests_the_squared_norm(
+    X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int
+) -> Vector:
+    w = np.zeros(X.shape[1])
+    for _ in range(max_steps):
+        if np.sum(l2_gradient(X, y, w, lam) ** 2) > tol:
+            w = w + lr * l2_gradient(X, y, w, lam)
+    return w
+
+
+@mistake("soft_threshold", "This is hard thresholding. The entries that survive must shrink too.")
+def hard_threshold(w: Vector, t: float) -> Vector:
+    return np.where(np.abs(w) > t, w, 0)
+
+
+@mistake("soft_threshold", "Small entries overshoot and change sign. They must stop at 0.")
+def overshoots_zero(w: Vector, t: float) -> Vector:
+    return w - t * np.sign(w)
+
+
+@mistake("soft_threshold", "Negative entries come back positive. Restore the sign.")
+def loses_the_sign(w: Vector, t: float) -> Vector:
+    return np.maximum(np.abs(w) - t, 0)
+
+
+@mistake("soft_threshold", "The result takes w's dtype, so an integer w truncates it.")
+def integer_result(w: Vector, t: float) -> Vector:
+    result = np.zeros_like(w)
+    result[:] = np.sign(w) * np.maximum(np.abs(w) - t, 0)
+    return result
+
+
+@mistake("fit_l1", "The threshold is λ. It must scale with the step, as the gradient does.")
+def thresholds_by_lambda(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> Vector:
+    w = np.zeros(X.shape[1])
+    for _ in range(n_steps):
+        w = soft_threshold(w + lr * l2_gradient(X, y, w, 0), lam)
+    return w
+
+
+@mistake("fit_l1", "The step has an L2 penalty in it too. Use the gradient of ℓ alone.")
+def keeps_the_l2_penalty(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> Vector:
+    w = np.zeros(X.shape[1])
+    for _ in range(n_steps):
+        w = soft_threshold(w + lr * l2_gradient(X, y, w, lam), lr * lam)
+    return w
+
+
+@mistake("fit_l1", "Stepping along −λ·sign(w) hops over 0 and never rests there. Soft-threshold.")
+def follows_the_subgradient(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> Vector:
+    w = np.zeros(X.shape[1])
+    for _ in range(n_steps):
+        w = w + lr * (l2_gradient(X, y, w, 0) - lam * np.sign(w))
+    return w
+
+
+@mistake("coefficient_path", "The result is transposed. Each λ has a row.")
+def transposed_path(fit: Fit, X: Matrix, y: Labels, lams: Vector) -> Matrix:
+    return np.column_stack([fit(X, y, lam) for lam in lams])
+
+
+@mistake("coefficient_path", "The λs are sorted. The rows must follow them as they are given.")
+def sorts_the_lambdas(fit: Fit, X: Matrix, y: Labels, lams: Vector) -> Matrix:
+    return np.array([fit(X, y, lam) for lam in sorted(lams)])
+
+
+@mistake("coefficient_path", "fit is given each λ's position in lams, not the λ itself.")
+def passes_the_position(fit: Fit, X: Matrix, y: Labels, lams: Vector) -> Matrix:
+    return np.array([fit(X, y, i) for i in range(len(lams))])
+
+
+@mistake("uncertain_fraction", "This is the number of such rows. Their share is wanted.")
+def counts_the_rows(X: Matrix, w: Vector, margin: float) -> float:
+    return float(np.sum(np.abs(1 / (1 + np.exp(-X @ w)) - 0.5) < margin))
+
+
+@mistake("uncertain_fraction", "Every probability below 0.5 counts. A distance has no sign.")
+def one_sided(X: Matrix, w: Vector, margin: float) -> float:
+    return float(np.mean(1 / (1 + np.exp(-X @ w)) - 0.5 < margin))
+
+
+@mistake("uncertain_fraction", "The margin is applied to the score. It is for the probability.")
+def margin_on_the_score(X: Matrix, w: Vector, margin: float) -> float:
+    return float(np.mean(np.abs(X @ w) < margin))
+
+
+@mistake("uncertain_fraction", "A probability exactly `margin` away counts. It must be closer.")
+def includes_the_margin(X: Matrix, w: Vector, margin: float) -> float:
+    return float(np.mean(np.abs(1 / (1 + np.exp(-X @ w)) - 0.5) <= margin))
+
+
+@mistake(
+    "overfit_models",
+    "A true error above the training error is normal. Overfitting is judged against other models.",
+)
+def compares_its_own_errors(train_errors: Vector, true_errors: Vector) -> object:
+    return true_errors > train_errors
+
+
+@mistake("overfit_models", "A tie counts in one of the comparisons. Both must be strict.")
+def counts_a_tie(train_errors: Vector, true_errors: Vector) -> object:
+    pairs = zip(train_errors, true_errors, strict=True)
+    return [np.any((train_errors >= own) & (true_errors < true)) for own, true in pairs]
+
+
+@mistake("overfit_models", "Each model is compared with the best one only. Any other may show it.")
+def compares_with_the_best(train_errors: Vector, true_errors: Vector) -> object:
+    best = np.argmin(true_errors)
+    return (train_errors < train_errors[best]) & (true_errors > true_errors[best])
+
+
+@mistake("overfit_models", "The two conditions are met by different models. One must meet both.")
+def two_different_witnesses(train_errors: Vector, true_errors: Vector) -> object:
+    return (train_errors < train_errors.max()) & (true_errors > true_errors.min())
+
+
+@mistake(
+    "k_fold_indices",
+    "Some examples are in no fold. When k does not divide n, some folds take one more.",
+    named_by_test=True,
+)
+def drops_the_remainder(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
+    return list(rng.permutation(n)[: n // k * k].reshape(k, -1))
+
+
+@mistake(
+    "k_fold_indices",
+    "One fold is too large or too small. Spread what is left over, one to a fold.",
+    named_by_test=True,
+)
+def uneven_folds(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
+    return np.split(rng.permutation(n), n // k * np.arange(1, k))
+
+
+@mistake(
+    "k_fold_indices",
+    "Some examples occur twice. Cut up one shuffle, and return each fold's own rows only.",
+    named_by_test=True,
+)
+def folds_overlap(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
+    return [rng.choice(n, n // k, replace=False) for _ in range(k)]
+
+
+@mistake(
+    "k_fold_indices",
+    "The randomness does not come from rng, so a run cannot be repeated. Use rng's own methods.",
+    named_by_test=True,
+)
+def ignores_rng(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
+    return np.array_split(np.random.permutation(n), k)
+
+
+@mistake(
+    "k_fold_indices",
+    "The folds are the same whatever rng is. Shuffle with it before you cut.",
+    named_by_test=True,
+)
+def never_reshuffles(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
+    return np.array_split(np.arange(n), k)
+
+
+@mistake(
+    "k_fold_indices",
+    "The shuffle is only partial, so some examples keep their neighbours. Shuffle all n indices.",
+    named_by_test=True,
+)
+def shuffles_in_part(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
+    return np.array_split(np.roll(np.arange(n), rng.integers(n)), k)
+
+
+@mistake("select_lambda", "The model is fitted to the fold too. It must not see what judges it.")
+def fits_to_everything(
+    fit: Fit, error: Error, X: Matrix, y: Labels, lams: Vector, folds: list[Indices]
+) -> object:
+    def mean_error(lam: float) -> float:
+        return sum(error(X[f], y[f], fit(X, y, lam)) for f in folds)
+
+    return min(sorted(lams, reverse=True), key=mean_error)
+
+
+@mistake(
+    "select_lambda", "A tie goes to the first or smallest λ. The largest is the simplest model."
+)
+def first_of_a_tie(
+    fit: Fit, error: Error, X: Matrix, y: Labels, lams: Vector, folds: list[Indices]
+) -> object:
+    def mean_error(lam: float) -> float:
+        return sum(error(X[f], y[f], fit(np.delete(X, f, 0), np.delete(y, f), lam)) for f in folds)
+
+    return min(lams, key=mean_error)
+
+
+@mistake("select_lambda", "Larger folds count for more. Take the plain mean of the folds' errors.")
+def weights_the_folds(
+    fit: Fit, error: Error, X: Matrix, y: Labels, lams: Vector, folds: list[Indices]
+) -> object:
+    def mean_error(lam: float) -> float:
+        fits = [fit(np.delete(X, f, 0), np.delete(y, f), lam) for f in folds]
+        return sum(len(f) * error(X[f], y[f], w) for f, w in zip(folds, fits, strict=True))
+
+    return min(sorted(lams, reverse=True), key=mean_error)
+
+
+@mistake(
+    "select_lambda", "The rest is made from the other folds. It is every row outside this one."
+)
+def joins_the_other_folds(
+    fit: Fit, error: Error, X: Matrix, y: Labels, lams: Vector, folds: list[Indices]
+) -> object:
+    def mean_error(lam: float) -> float:
+        rests = [np.concatenate([other for other in folds if other is not f]) for f in folds]
+        pairs = zip(folds, rests, strict=True)
+        return sum(error(X[f], y[f], fit(X[rest], y[rest], lam)) for f, rest in pairs)
+
+    return min(sorted(lams, reverse=True), key=mean_error)
