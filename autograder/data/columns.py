@@ -27,8 +27,8 @@ def separator_of(line: str) -> str:
 
 
 def split(line: str, separator: str) -> list[str]:
-    if separator == "\t":  # Logs quote nothing, and a user agent may hold a stray quote.
-        return [cell.strip() for cell in line.split("\t")]
+    if separator == "\t":  # Not by CSV's rules, since a user agent may hold a stray quote.
+        return [cell.strip(' "') for cell in line.split("\t")]
     try:
         cells = next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True))
     except csv.Error as error:

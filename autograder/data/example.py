@@ -32,13 +32,13 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else f"{text[:40]}...")
 
 
-_LABELS = {"0": 0, "1": 1, "-1": -1, "+1": 1}
-
-
 def signed_label(text: str) -> int | None:
     """-1, 0 or 1, if that is what the text says."""
-    whole, _, decimals = text.partition(".")
-    return None if decimals.strip("0") else _LABELS.get(whole)
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return int(number) if number in (-1, 0, 1) else None
 
 
 def read_label(text: str) -> int:

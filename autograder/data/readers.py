@@ -28,8 +28,6 @@ def read_examples(
     with closing(numbered_lines(path)) as lines:
         for number, line in lines:
             try:
-                if parse is None and sparse.is_comment(line):
-                    continue
                 parse = parse or _parser_for(line, format)
                 if (example := parse(line)) is None:
                     continue
@@ -57,13 +55,12 @@ def _format_of(first: str) -> Format:
     if sparse.is_libsvm(first):
         return Format.LIBSVM
     names = columns.names_in(first)
-    if "usertag" in names:
+    if {"usertag", "ipinyouid"} & set(names):
         return Format.IPINYOU
-    if {"i13", "c26"} <= set(names):
+    # A near miss counts, such as Criteo's unlabelled test file, so that the error says what is off.
+    if {"i13", "c26"} <= set(names) or 38 <= first.count("\t") <= 40:
         return Format.CRITEO
-    if len(names) == len(columns.CRITEO_COLUMNS) and signed_label(names[0]) is not None:
-        return Format.CRITEO
-    if len(names) > 1 and signed_label(names[0]) is None and columns.separator_of(first) != "\t":
+    if len(names) > 1 and signed_label(names[0]) is None:
         return Format.CSV
     raise BadLine(
         "this is not a header, nor a labelled row of a known format;"

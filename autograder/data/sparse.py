@@ -21,7 +21,7 @@ def is_yzx(line: str) -> bool:
 
 
 def is_libsvm(line: str) -> bool:
-    return bool(re.match(rf"\s*{_NUMBER}(?:\s+\w+:|\s*(?:#|$))", line))
+    return bool(re.match(rf"\s*(?:#|{_NUMBER}(?:\s+\w+:|\s*(?:#|$)))", line))
 
 
 def libsvm_parser(first: str) -> Parser:
@@ -34,7 +34,7 @@ def yzx_parser(first: str) -> Parser:
 
 
 def _example(grammar: re.Pattern[str], line: str) -> Example | None:
-    if is_comment(line):
+    if line.lstrip().startswith("#"):
         return None
     if not (match := grammar.match(line)):
         raise BadLine("expected a label, a price, and then index:value items")
@@ -52,7 +52,3 @@ def _example(grammar: re.Pattern[str], line: str) -> Example | None:
     return Example(
         label, record, {field: amounts[field] for field in record if amounts[field] != 1}
     )
-
-
-def is_comment(line: str) -> bool:
-    return line.lstrip().startswith("#")

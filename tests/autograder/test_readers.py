@@ -75,9 +75,9 @@ def test_no_ipinyou_column_that_tells_the_outcome_is_kept(read):
     assert clicked.record == ignored.record != elsewhere.record
 
 
-def test_a_quote_in_a_log_is_only_a_character(read):
-    (example,) = read(ipinyou({"click": "0", "useragent": '"Mozilla'}))
-    assert example.record["useragent"] == '"Mozilla'
+def test_a_stray_quote_in_a_log_swallows_no_column(read):
+    (example,) = read(ipinyou({"click": "0e+00", "useragent": '"Mozilla', "city": '"9"'}))
+    assert (example.record["useragent"], example.record["city"]) == ("Mozilla", "9")
 
 
 def test_yzx_drops_the_price_and_counts_a_repeated_index_once(read):
@@ -161,7 +161,9 @@ def test_rows_come_before_the_file_is_read_through(tmp_path):
     [
         (SAMPLES["criteo"] + "\n1\t2\n", "line 4: expected 40 columns, found 2"),
         (SAMPLES["criteo"].replace("1382", "1.5"), "line 1: column i8 holds '1.5', not a whole"),
-        (table("\t", [*COUNTS, *HASHES]), "line 1: this is not a header, nor a labelled row"),
+        (table("\t", [*COUNTS, *HASHES]), "line 1: expected 40 columns, found 39"),
+        ("A title\na,y\n", "line 1: this is not a header, nor a labelled row"),
+        ("#N/A" + SAMPLES["criteo"][1:], "line 2: '-1' is not index:value"),
         (SAMPLES["kaggle"].replace("Label,", ""), "line 1: expected a header with the column 'lab"),
         (ipinyou({"click": "2"}), "line 2: the label is '2', not 0, 1, -1 or +1"),
         (SAMPLES["ipinyou"].replace("city", "town"), "line 1: expected a header with the column"),
