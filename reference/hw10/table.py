@@ -1,0 +1,38 @@
+"""`linlab table`: the lecture's closing table, from the course's own solutions."""
+
+from pathlib import Path
+
+import numpy as np
+
+from autograder.data.example import Format
+from autograder.data.shipped import shipped_path
+from autograder.reports.terminal import make_console
+
+from .table_features import load_split
+from .table_models import MODELS
+from .table_report import print_data, print_scores
+from .table_scores import score
+from .table_tuning import tune
+
+
+def run_table(
+    file: Path | None, test_file: Path | None, format: Format | None, limit: int, seed: int
+) -> None:
+    console, progress = make_console(), make_console(stderr=True)
+    with progress.status("Reading"):
+        split = load_split(file or shipped_path("flights.csv.gz"), test_file, format, limit)
+    print_data(console, split, file, test_file, limit)
+
+    console.print("\nChosen on the validation rows:")
+    predictions = {}
+    for model in MODELS:
+        with progress.status(f"Training the {model.name}"):
+            fit = tune(model, split.train, split.validation, split.n_features, seed)
+        console.print(f"{model.name:23}rate {fit.rate}, penalty {fit.lam}, epochs {fit.epochs:.4g}")
+        predictions[model.name] = fit.predict(split.test.rows)
+    predictions["constant"] = np.full(len(split.test.y), split.train.y.mean())
+
+    with progress.status("Resampling"):
+        scores, differences = score(split.test.y, predictions, seed)
+    del differences["constant"]
+    print_scores(console, scores, differences)
