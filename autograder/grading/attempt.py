@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 
 from autograder.course.manifest import Exercise
 from autograder.grading.collect import Test
@@ -27,7 +28,7 @@ class Failure:
     # The test on which time or memory ran out.
     exhausted: str | None = None
     # For the author alone: what a test's own code raised.
-    error: Exception | None = None
+    error: BaseException | None = None
     # The entry of the catalogue that the test itself recognised.
     mistake: str | None = None
 
@@ -98,14 +99,14 @@ def _run_test(
                 body(student=student, **case)
         except SandboxError:
             raise
-        except Exception as error:
+        except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
             return _describe_failure(error, test, caller)
         if not changes:
             changes += [call for call in caller.calls if call.changed_arguments]
     return None
 
 
-def _describe_failure(error: Exception, test: Test, caller: Caller) -> Failure:
+def _describe_failure(error: BaseException, test: Test, caller: Caller) -> Failure:
     calls, program = caller.calls, caller.program
     evidence = Evidence(test.title, output=calls[-1].output if calls else "")
     if isinstance(error, FaultError):

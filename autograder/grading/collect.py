@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import io
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -91,14 +92,8 @@ def _describe(item: pytest.Function, path: Path) -> Test:
     title = " ".join((inspect.getdoc(item.obj) or "").split())
     if mark is None or not title:
         raise CourseError(f"{path}: {item.originalname} needs @exercise and a docstring")
-    points = mark.kwargs["points"]
-    if not points > 0:
-        raise CourseError(f"{path}: {item.originalname} must have more than 0 points")
-    return Test(
-        item.originalname,
-        title,
-        mark.kwargs["name"],
-        points,
-        mark.kwargs["scale_seconds"],
-        item.obj,
-    )
+    points, scale_seconds = mark.kwargs["points"], mark.kwargs["scale_seconds"]
+    for key, value in {"points": points, "scale_seconds": scale_seconds or 1}.items():
+        if not (isinstance(value, int | float) and 0 < value < math.inf):
+            raise CourseError(f"{path}: {item.originalname}'s {key} must be a number above 0")
+    return Test(item.originalname, title, mark.kwargs["name"], points, scale_seconds, item.obj)

@@ -89,7 +89,8 @@ def _is_telling(seen: _Outcome, right: _Outcome) -> bool:
 
 def _ask(program: Program, exercise: str, probe: tuple[Any, ...]) -> _Outcome:
     try:
-        reply = program.call(exercise, copy.deepcopy(probe), {})
+        with np.errstate(all="ignore"):  # A probe's callbacks run here, on the student's values.
+            reply = program.call(exercise, copy.deepcopy(probe), {})
     except FaultError as error:
         raised = error.fault.raised
         return _raised(raised.type_name, raised.text) if raised else _Outcome(error="no answer")
