@@ -37,7 +37,7 @@ def _with_bodies(source, name, bodies):
 
 def with_mistakes(name, *mistakes):
     """The right answer, but for these entries of the catalogue."""
-    entries = {entry.name: entry for entry in load_catalogue(ASSIGNMENTS[name]).mistakes}
+    entries = {entry.name: entry for entry in load_catalogue(ASSIGNMENTS[name])}
     source = solution(name)
     for entry in map(entries.get, mistakes):
         source = replace_function(source, entry.exercise, entry.source())

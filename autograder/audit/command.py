@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from autograder.audit.idle import broken_modules
 from autograder.audit.trials import (
     Kind,
     Trial,
@@ -20,6 +21,7 @@ from autograder.audit.trials import (
 from autograder.classroom.batch import NotGraded, all_cores, grading
 from autograder.course.manifest import Assignment, assignment_names, find_course, load_assignment
 from autograder.grading.grader import Grader
+from autograder.grading.submission import Submission
 from autograder.grading.suite import Suite, load_suite
 from autograder.reports.terminal import make_console
 from autograder.reports.wording import count, one_line
@@ -72,13 +74,27 @@ def _audit(assignment: Assignment, seeds: int, jobs: int, console: Console) -> _
     console.print(Text(one_line(f"Auditing {assignment.name}")))
     public = load_suite(assignment, "public")
     both = [*right_trials(assignment), stub_trial(assignment)]
-    for fault in [*shortfalls(assignment), *_try(public, both, jobs, tally)]:
+    for fault in [*shortfalls(assignment), *_false_diagnoses(public)]:
         report(fault)
-    trials = [*both, *mistake_trials(assignment), *idle_trials(public)]
+    for fault in sorted(_try(public, [*both, *mistake_trials(assignment, "public")], jobs, tally)):
+        report(fault)
+    trials = [*both, *mistake_trials(assignment, "hidden"), *idle_trials(public)]
     for seed in range(seeds):
         for fault in sorted(_try(load_suite(assignment, "hidden", seed), trials, jobs, tally)):
             report(fault)
     return tally
+
+
+def _false_diagnoses(suite: Suite) -> Iterator[str]:
+    """Neither a right answer nor one that merely breaks may match an entry of the catalogue."""
+    submissions = [trial.submission for trial in right_trials(suite.assignment)]
+    submissions += [Submission(name, None, text) for name, text in broken_modules(suite.assignment)]
+    launcher, confinement = open_launcher()
+    with launcher:
+        grader = Grader(suite, launcher, confinement)
+        for submission in submissions:
+            for exercise, found in sorted(grader.diagnoses(submission).items()):
+                yield f"{exercise}, {submission.student}: it matches {found.name or found.hint}"
 
 
 def _try(suite: Suite, trials: list[Trial], jobs: int, tally: _Tally) -> Iterator[str]:

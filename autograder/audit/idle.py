@@ -45,6 +45,12 @@ def idle_modules(public: Suite) -> dict[str, str]:
     return modules
 
 
+def broken_modules(assignment: Assignment) -> list[tuple[str, str]]:
+    """Each with its description. They fail in ways that any number of mistakes could."""
+    ways = {"NaN": "np.nan", "ValueError": "int('')", "TypeError": "-None", "IndexError": "[][0]"}
+    return [(f"always {name}", _module(assignment, way)) for name, way in ways.items()]
+
+
 def _module(assignment: Assignment, expression: str, preamble: str = "") -> str:
     functions = [
         f"def {name}(*arguments):\n    name = {name!r}\n    return {expression}\n"

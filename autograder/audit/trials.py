@@ -8,7 +8,7 @@ from typing import Literal
 
 from autograder.audit.idle import idle_modules
 from autograder.course.catalogue import Mistake, load_catalogue
-from autograder.course.manifest import Assignment, read_course_file
+from autograder.course.manifest import Assignment, SuiteKind, read_course_file
 from autograder.course.stubs import make_solution, make_stub, replace_function, top_level_functions
 from autograder.errors import CourseError
 from autograder.grading.result import ExerciseResult
@@ -48,19 +48,20 @@ def idle_trials(public: Suite) -> Iterator[Trial]:
         yield Trial("idle", submission, len(public.tests), _must_score_nothing)
 
 
-def mistake_trials(assignment: Assignment) -> Iterator[Trial]:
+def mistake_trials(assignment: Assignment, kind: SuiteKind) -> Iterator[Trial]:
     """Each entry of the catalogue in an otherwise right module, with all that calls it."""
     solution = make_solution(assignment)
-    for entry in load_catalogue(assignment).mistakes:
+    for entry in load_catalogue(assignment):
         source = replace_function(solution, entry.exercise, entry.source())
         only = _with_callers(entry.exercise, solution)
         submission = Submission(entry.name, assignment.filename, source, only=only)
-        yield Trial("mistake", submission, 1, partial(_must_be_named, entry))
+        judge = _must_be_named if kind == "hidden" else _must_not_be_misnamed
+        yield Trial("mistake", submission, 1, partial(judge, entry))
 
 
 def shortfalls(assignment: Assignment) -> Iterator[str]:
     """The exercises for which there is too little to try."""
-    mistaken = [entry.exercise for entry in load_catalogue(assignment).mistakes]
+    mistaken = [entry.exercise for entry in load_catalogue(assignment)]
     reference = top_level_functions(make_solution(assignment))
     answers = [functions for _, functions in _right_answers(assignment).values()]
     for name in assignment.exercise_names:
@@ -109,6 +110,13 @@ def _must_be_unattempted(result: ExerciseResult) -> str | None:
 
 def _must_score_nothing(result: ExerciseResult) -> str | None:
     return f"it earns {result.score:g} points for no work" if result.score else None
+
+
+def _must_not_be_misnamed(entry: Mistake, result: ExerciseResult) -> str | None:
+    """The public tests need not catch a mistake, but must name one that they do catch."""
+    if result.name != entry.exercise or result.status == "passed":
+        return None
+    return _must_be_named(entry, result) if entry.is_probed or result.mistake else None
 
 
 def _must_be_named(entry: Mistake, result: ExerciseResult) -> str | None:

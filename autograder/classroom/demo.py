@@ -34,7 +34,7 @@ def _samples(assignment: Assignment) -> dict[str, str]:
         return replace_function(solution, name, unwritten + statement)
 
     samples = {"right": solution, "right-with-leftovers": solution + _LEFTOVERS}
-    mistakes = [entry for entry in load_catalogue(assignment).mistakes if not entry.exhausts]
+    mistakes = [entry for entry in load_catalogue(assignment) if not entry.exhausts]
     for entry in mistakes[:: max(1, len(mistakes) // _WITH_MISTAKES)][:_WITH_MISTAKES]:
         samples[entry.name.replace("_", "-")] = replace_function(
             solution, entry.exercise, entry.source()

@@ -1,21 +1,18 @@
 """The catalogue of mistakes: realistic wrong functions, each with a hint.
 
-An assignment's `mistakes.py` marks its entries with `@mistake`, and lists in `PROBES` a few
-argument tuples for each exercise, on which the entries can be told apart.
+An assignment's `mistakes.py` marks its entries with `@mistake`.
 """
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from autograder.course.manifest import Assignment, read_course_file
 from autograder.course.modules import import_from_reference
 from autograder.course.stubs import function_source
 from autograder.errors import CourseError
-
-Probes: TypeAlias = Mapping[str, Sequence[tuple[Any, ...]]]
 
 
 @dataclass(frozen=True)
@@ -55,22 +52,13 @@ def mistake(
     return lambda function: Mistake(exercise, hint, function, exhausts, varying, named_by_test)
 
 
-@dataclass(frozen=True)
-class Catalogue:
-    mistakes: list[Mistake]
-    probes: Probes
-
-
-def load_catalogue(assignment: Assignment) -> Catalogue:
-    path = assignment.reference_path.with_name("mistakes.py")
+def load_catalogue(assignment: Assignment) -> list[Mistake]:
+    path = assignment.folder / "mistakes.py"
     if not path.exists():
-        return Catalogue([], {})
+        return []
     module = import_from_reference(assignment, "mistakes")
     mistakes = [entry for entry in vars(module).values() if isinstance(entry, Mistake)]
-    probes: Probes = getattr(module, "PROBES", {})
     for entry in mistakes:
         if entry.exercise not in assignment.exercise_names:
             raise CourseError(f"{path}: {entry.name} is for {entry.exercise}, which is no exercise")
-        if entry.is_probed and not probes.get(entry.exercise):
-            raise CourseError(f"{path}: PROBES has nothing for {entry.exercise}")
-    return Catalogue(mistakes, probes)
+    return mistakes

@@ -1,4 +1,7 @@
-"""Finds a course and reads its `reference/<assignment>/assignment.toml` files."""
+"""Finds a course and reads its `reference/<assignment>/assignment.toml` files.
+
+A students' bundle is a course with no solutions, whose manifests are in `course/`.
+"""
 
 import math
 import re
@@ -29,6 +32,8 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     module: _Identifier
     points: float
     exercises: Annotated[tuple[Exercise, ...], Meta(min_length=1)]
+    # Ends the sentence "The hidden tests go further, on ...".
+    hidden_tests_cover: str = "all that each docstring says"
     # The share of an exercise's score that is lost when the function changes an argument.
     changed_argument_cost: Annotated[float, Meta(gt=0, le=1)] = 0.25
     limits: Limits = Limits()
@@ -49,12 +54,24 @@ class Assignment:
         return f"{self.manifest.module}.py"
 
     @property
+    def is_bundled(self) -> bool:
+        return is_bundle(self.course)
+
+    @property
+    def folder(self) -> Path:
+        return _manifests_folder(self.course) / self.name
+
+    @property
     def reference_path(self) -> Path:
-        return self.course / "reference" / self.name / self.filename
+        return self.folder / self.filename
 
     @property
     def stub_path(self) -> Path:
         return self.course / "assignments" / self.name / self.filename
+
+    @property
+    def notebook_path(self) -> Path:
+        return self.stub_path.with_name(f"{self.name}.ipynb")
 
     def tests_path(self, kind: SuiteKind) -> Path:
         return self.course / "tests" / kind / f"test_{self.name}.py"
@@ -86,15 +103,28 @@ def find_course(folder: Path | None = None) -> Path:
     return folder.resolve()
 
 
+def course_around(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if assignment_names(each)), None)
+
+
+def is_bundle(course: Path) -> bool:
+    return _manifests_folder(course).name == "course"
+
+
+def _manifests_folder(course: Path) -> Path:
+    has_solutions = any(course.glob(f"reference/*/{MANIFEST_NAME}"))
+    return course / ("reference" if has_solutions else "course")
+
+
 def assignment_names(course: Path) -> list[str]:
-    names = [path.parent.name for path in course.glob(f"reference/*/{MANIFEST_NAME}")]
+    names = [path.parent.name for path in _manifests_folder(course).glob(f"*/{MANIFEST_NAME}")]
     return sorted(names, key=lambda name: re.sub(r"\d+", lambda run: run[0].zfill(9), name))
 
 
 def load_assignment(course: Path, name: str) -> Assignment:
     if name not in (names := assignment_names(course)):
         raise LinlabError(f"there is no assignment {name!r}; the course has {', '.join(names)}")
-    path = course / "reference" / name / MANIFEST_NAME
+    path = _manifests_folder(course) / name / MANIFEST_NAME
     try:
         manifest = msgspec.toml.decode(read_course_file(path), type=Manifest)
     except msgspec.DecodeError as error:

@@ -11,7 +11,7 @@ from autograder.errors import CourseError
 
 def import_from_reference(assignment: Assignment, module: str) -> ModuleType:
     """Each folder is a package of its own, so that two copies of a course never mix."""
-    folder = assignment.reference_path.parent
+    folder = assignment.folder
     package = "_reference_" + hashlib.sha256(bytes(folder)).hexdigest()[:16]
     sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(folder)]
     try:

@@ -6,7 +6,7 @@ from typing import Any
 from autograder.course.manifest import Exercise
 from autograder.errors import CourseError
 from autograder.grading.attempt import Attempt, attempt_exercise
-from autograder.grading.diagnosis import Diagnoser
+from autograder.grading.diagnosis import Diagnoser, Diagnosis
 from autograder.grading.explain import loading_notes
 from autograder.grading.result import ExerciseResult, Result, Status
 from autograder.grading.submission import Submission
@@ -37,6 +37,13 @@ class Grader:
                         f"{self.assignment.tests_path(self.suite.kind)}: the reference's"
                         f" {exercise.name} fails {failure.evidence.title!r}: {cause}"
                     )
+
+    def diagnoses(self, submission: Submission) -> dict[str, Diagnosis]:
+        """What the probes make of each exercise, whether or not it passes its tests."""
+        with self._program(submission.source) as program:
+            names = submission.only or self.assignment.exercise_names
+            matches = {name: self._diagnoser.match(name, program) for name in names}
+        return {name: found for name, found in matches.items() if found}
 
     def grade(self, submission: Submission) -> Result:
         exercises, notes = self._grade_source(submission)
@@ -141,7 +148,7 @@ class Grader:
         result, failure = attempt.result, attempt.failure
         if failure and (failure.exhausted or result.status in ("failed", "error")):
             program.allow(program.limits.call_seconds)
-            if mistake := self._diagnoser.diagnose(result.name, program, failure):
+            if found := self._diagnoser.diagnose(result.name, program, failure):
                 cause = "" if result.status == "failed" else f"{result.message} "
-                result.mistake, result.message = mistake.name, cause + mistake.hint
+                result.mistake, result.message = found.name, cause + found.hint
         return result

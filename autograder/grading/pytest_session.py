@@ -66,7 +66,8 @@ class PytestSession:
         if self._program:
             self._program.stop()
         assignment = assignment_of_test(test_file)
-        path = self._submission or assignment.reference_path
+        own = assignment.stub_path if assignment.is_bundled else assignment.reference_path
+        path = self._submission or own
         submission = read_submission("", path, path.name)
         if submission.problem:
             raise SubmissionError(submission.problem[1])

@@ -1,7 +1,6 @@
 """What the author of a test imports."""
 
 from autograder.testing import profile
-from autograder.testing.calculus import assert_convex, finite_differences
 from autograder.testing.compare import (
     assert_agrees,
     assert_at_most,
@@ -13,11 +12,10 @@ from autograder.testing.compare import (
     numbers,
     parts,
 )
-from autograder.testing.edges import as_arrays
+from autograder.testing.convexity import assert_convex
 from autograder.testing.marks import exercise, load_reference
 
 __all__ = [
-    "as_arrays",
     "assert_agrees",
     "assert_at_most",
     "assert_close",
@@ -26,7 +24,6 @@ __all__ = [
     "assert_parts_close",
     "assert_that",
     "exercise",
-    "finite_differences",
     "indices",
     "load_reference",
     "numbers",

@@ -1,4 +1,4 @@
-"""Fixed inputs at the edges of what the course's conventions allow."""
+"""Fixed inputs at the edges of what the course's conventions allow. No bundle has this file."""
 
 from typing import Any
 

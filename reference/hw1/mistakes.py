@@ -4,35 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .linear_regression import Matrix, Vector, predict
-
-
-def _curved(theta: Vector) -> float:
-    return float(np.sin(theta[0]) * theta[1] ** 3)
-
-
-_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
-_Y = np.array([1.3, -0.4, 2.1, 0.6, -1.7])
-_THETA = np.array([0.73, -0.41])
-_NEW = np.array([[0.4, 2.3], [-1.9, 0.5], [1.1, -0.2]])
-_PROBLEMS = [(_X, _Y, _THETA), (_X[:2], _Y[:2], _THETA), (_X, _Y, np.array([2, -1]))]
-
-PROBES: Probes = {
-    "add_intercept": [(_X,)],
-    "standardize": [
-        (_X, _NEW),
-        (np.array([[1.0, 4.0], [3.0, 4.0]]), _NEW),
-        (np.array([[1.0, 0.1], [3.0, 0.1], [8.0, 0.1]]), _NEW),
-        (_X * 1e-20, _NEW * 1e-20),
-    ],
-    "predict": [(X, theta) for X, _, theta in _PROBLEMS] + [(_X[:1], _THETA)],
-    "squared_loss": [(_Y, _X @ _THETA)],
-    "mse_objective": _PROBLEMS,
-    "mse_gradient": _PROBLEMS,
-    "numerical_gradient": [(_curved, _THETA, 0.3), (_curved, np.array([2, -1]), 0.3)],
-}
 
 _BROADCAST = "An (n, 1) array met an (n,) one, which gives n × n differences. Keep both (n,)."
 

@@ -2,23 +2,9 @@
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .feature_interactions import Labels, Matrix, Vector, fm_score, network_score
-
-_X = np.array([[0.8, -1.1, 0.4, 1.3], [1.7, 0.3, -0.9, 0.6], [-0.6, 0.9, 1.2, -0.2]])
-_Y = np.array([1, 0, 0])
-_W = np.array([0.73, -0.41, 0.2, -0.6])
-_V = np.array([[0.3, -0.7], [0.9, 0.2], [-0.5, 0.4], [0.1, 0.8]])
-_B1, _W2 = np.array([0.2, -0.35]), np.array([1.3, -0.8])
-
-PROBES: Probes = {
-    "cross_features": [(_X,)],
-    "fm_score": [(_X, 0.3, _W, _V)],
-    "fm_gradients": [(_X, _Y, w0, _W, _V) for w0 in (0.3, 900.0)],
-    "network_score": [(_X, _V, _B1, _W2, 0.3)],
-    "network_gradients": [(_X, _Y, _V, _B1, _W2, b2) for b2 in (0.3, 900.0)],
-}
 
 _SUM = "Your gradients are sums over the examples. The loss is their mean."
 _OVERFLOW = "An exponential overflows at large scores, and ∞/∞ is NaN."

@@ -4,43 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .gradient_descent import Gradient, Indices, Matrix, Objective, Vector, batch_gradient_descent
-
-
-def _wells(theta: Vector) -> float:
-    return float(np.sum(np.cos(2 * theta) + 0.3 * theta))
-
-
-def _slope(theta: Vector) -> Vector:
-    return -2 * np.sin(2 * np.asarray(theta)) + 0.3
-
-
-def _without(*holes: float) -> Callable[[Vector], bool]:
-    return lambda point: all(abs(point[0] - hole) > 1e-6 for hole in holes)
-
-
-_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
-_Y = np.array([1.3, -0.4, 2.1, 0.6, -1.7])
-_THETA = np.array([0.73, -0.41])
-_WHOLE = np.array([2, -1])
-_ORDER = np.array([3, 0, 4, 1, 2])
-_BATCHES = [np.array([3, 0, 4]), np.array([1, 2])]
-
-PROBES: Probes = {
-    "batch_gradient_descent": [(_slope, _THETA, 0.13, 3), (_slope, _WHOLE, 0.13, 3)],
-    "sgd_epoch": [(_X, _Y, theta, 0.13, _ORDER) for theta in (_THETA, _WHOLE)],
-    "minibatch_epoch": [(_X, _Y, theta, 0.13, _BATCHES) for theta in (_THETA, _WHOLE)],
-    "combine_gradients": [(_X, np.array([3, 1, 7, 2, 4]))],
-    "segment_in_set": [
-        (_without(*holes), np.array([1.0]), np.array([4.0]), 4)
-        for holes in [(), (1,), (2,), (3,), (4,), (2.5,), (1, 2, 3, 4)]
-    ],
-    "convexity_gap": [(_wells, _THETA, _X[1], 0.3), (_wells, _X[0], -_X[0], 0.3)],
-    "max_stable_learning_rate": [(_X,)],
-    "best_of_restarts": [(_wells, _slope, np.array([[1.5], [-0.3], [0.2], [2.9]]), 0.13, 6)],
-}
 
 _UPHILL = "The steps go uphill. Check the sign of the update."
 _IN_PLACE = "The update is made in place, so it changes the caller's theta. Work on a copy."

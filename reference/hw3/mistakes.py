@@ -2,36 +2,9 @@
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .least_squares import Matrix, Vector, normal_equation
-
-_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
-_Y = np.array([1.3, -0.4, 2.1, 0.6, -1.7])
-_THETA = np.array([0.73, -0.41])
-_COMBINED = np.column_stack([_X, _X @ [0.3, 0.9]])
-
-PROBES: Probes = {
-    "normal_equation": [(_X, _Y), (_X[:2], _Y[:2]), (_X / 1e5, _Y)],
-    "hat_matrix": [(_X,)],
-    "has_collinear_columns": [
-        (_X,),
-        (_X / 1e4,),
-        (np.column_stack([_X, 2 * _X[:, 0]]),),
-        (_COMBINED,),
-        (_COMBINED * 1e4,),
-        (_X.T,),
-    ],
-    "ridge_objective": [(_X, _Y, _THETA, 1.7)],
-    "ridge_gradient": [(_X, _Y, _THETA, 1.7)],
-    "ridge_solution": [(_X, _Y, 1.7)],
-    "gaussian_log_likelihood": [
-        (_X, _Y, _THETA, 1.7),
-        (np.tile(_X, (400, 1)), np.tile(_Y, 400), _THETA, 1.7),
-        (_X, 100 * _Y, _THETA, 1.7),
-    ],
-    "gaussian_mle": [(_X, _Y)],
-}
 
 _ENTRYWISE = "A power of −1, or 1/A, inverts each entry. That is not the inverse of a matrix."
 _FREE_INTERCEPT = "The first coefficient goes unpenalised. Here the penalty covers them all."

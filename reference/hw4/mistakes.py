@@ -2,28 +2,9 @@
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .kernel_regression import Kernel, Matrix, Vector
-
-
-def _cubic(A: Matrix, B: Matrix) -> Matrix:
-    return (np.asarray(A) @ np.transpose(B) + 0.7) ** 3
-
-
-_A = np.array([[0.83, -1.1], [1.7, 0.37], [-0.6, 0.9]])
-_B = np.array([[0.2, 1.43], [-1.21, -0.7], [0.5, 0.3], [0.9, -0.4]])
-_Y = np.array([1.3, -0.4, 2.1])
-
-PROBES: Probes = {
-    "polynomial_features": [(_A, 3)],
-    "ridge_dual_solution": [(_A, _Y, 1.7)],
-    "polynomial_kernel": [(_A, _B, 3, 0.7)],
-    "rbf_kernel": [(_A, _B, 0.3)],
-    "quadratic_feature_map": [(_A,)],
-    "kernel_ridge_fit": [(_cubic(_A, _A), _Y, 1.7)],
-    "kernel_ridge_predict": [(_cubic, _A, _Y, _B), (_cubic, _A, _Y, _B[:3])],
-}
 
 _EVERYWHERE = "λ is added to every entry. It belongs on the diagonal alone."
 _TRANSPOSED = "The matrix is transposed. Its rows follow A, and its columns B."

@@ -2,39 +2,9 @@
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .metrics import Labels, Vector, apply_threshold, confusion_counts, precision, recall
-
-
-def _labels(tp: int, fp: int, fn: int, tn: int) -> tuple[Labels, Labels]:
-    return np.repeat([1, 0, 1, 0], [tp, fp, fn, tn]), np.repeat([1, 1, 0, 0], [tp, fp, fn, tn])
-
-
-_LABELS = [_labels(3, 8, 14, 22), _labels(0, 2, 3, 1), _labels(0, 0, 0, 3), _labels(2, 0, 0, 0)]
-_Y = np.array([0, 1, 1, 0, 1, 0, 0, 1, 0, 0])
-_SCORES = np.array([0.35, 0.95, 0.65, 0.15, 0.25, 0.85, 0.45, 0.75, 0.05, 0.55])
-_TIED = np.array([0.0, 0.75, 0.5, 0.25, 0.25, 0.75, 0.25, 0.5, 0.0, 0.25])
-_UNTIED = [(_Y, _SCORES), (_Y, 40 * _SCORES - 20)]
-
-PROBES: Probes = {
-    "apply_threshold": [(_SCORES, 0.3), (_TIED, 0.25), (_SCORES, 0.8)],
-    "confusion_counts": _LABELS,
-    "accuracy": _LABELS,
-    "precision": _LABELS,
-    "recall": _LABELS,
-    "f1_score": _LABELS,
-    "false_positive_rate": _LABELS,
-    "precision_recall_at": [
-        (_Y, _SCORES, np.array([0.2, 0.4, 0.6])),
-        (_Y, _SCORES, np.array([0.6, 0.2, 0.4])),
-        (_Y, _TIED, np.array([0.25, 0.5])),
-        (_Y, _SCORES, np.array([0.5, 1.0])),
-    ],
-    # Ties that come out the same under any sorting algorithm.
-    "roc_curve": [*_UNTIED, (np.array([1, 0, 1, 0]), np.array([0.5, 0.25, 0.5, 0.25]))],
-    "roc_auc": [*_UNTIED, (np.array([1, 0]), np.ones(2)), (np.array([0, 1]), np.ones(2))],
-}
 
 _ZERO_OVER_ZERO = "The denominator can be 0. The result is then defined to be 0, so check first."
 

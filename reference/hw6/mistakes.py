@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .logistic_regression import (
     Array,
@@ -15,40 +15,6 @@ from .logistic_regression import (
     predict_proba,
     sigmoid,
 )
-
-_PAIRS = [
-    (np.array([0.15, 0.3, 0.55]), np.array([0.6, 0.35, 0.05])),
-    (np.array([0.4, 0.0, 0.6]), np.array([0.7, 0.0, 0.3])),
-    (np.array([0.4, 0.6]), np.array([1e-200, 1.0])),
-]
-_Z = [(np.array([-1.3, 0.4, 2.2]),), (np.array([-900.0, 900.0]),), (0.7,)]
-_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
-_Y = np.array([1, 0, 0, 1, 1])
-_THETA = np.array([0.7, -0.4])
-_PROBLEMS = [(_X, _Y, _THETA), (_X, _Y, 800 * _THETA)]
-_LINE = np.array([[2.0], [-1.0], [0.25]])
-
-PROBES: Probes = {
-    "entropy": [(p,) for p, _ in _PAIRS],
-    "cross_entropy": _PAIRS,
-    "kl_divergence": _PAIRS,
-    "gaussian_kl": [(0.3, 1.7, -1.1, 2.9)],
-    "sigmoid": _Z,
-    "sigmoid_derivative": _Z,
-    "predict_proba": [(_X, _THETA), (_X, 800 * _THETA)],
-    "logistic_loss": _PROBLEMS,
-    "logistic_gradient": _PROBLEMS,
-    "fit_logistic": [(_X, _Y, 0.3, 4), (_X, _Y, 0.3, 0)],
-    "separates": [
-        (_LINE, np.array([1, 0, 1]), np.array([4.0])),
-        (_LINE, np.array([1, 0, 1]), np.array([0.1])),
-        (_LINE, np.array([1, 0, 0]), np.array([4.0])),
-        (_LINE, np.array([1, 1, 1]), np.array([4.0])),
-        (_LINE, np.array([0, 1, 0]), np.array([4.0])),
-        (np.array([[2.0], [-1.0], [0.0]]), np.array([1, 0, 0]), np.array([4.0])),
-        (np.array([[2.0], [-1.0], [0.0]]), np.array([1, 0, 1]), np.array([4.0])),
-    ],
-}
 
 _IN_BITS = "This is in bits, from base-2 logarithms. The course uses natural ones."
 _ZERO_LOG_ZERO = "In floating point 0·log 0 is NaN, not 0. Leave out the terms in which p is 0."

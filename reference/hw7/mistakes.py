@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .multiclass import (
     Array,
@@ -16,46 +16,6 @@ from .multiclass import (
     softmax,
     softmax_gradient,
 )
-
-_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
-_Y = np.array([1, 2, 0, 0, 2])
-_W = np.array([[0.7, -0.4, 0.2], [-0.3, 0.9, 0.5]])
-_SCORES = [
-    (_W,),
-    (_W[0],),
-    (np.array([[900.0, 899.0], [890.0, 893.0]]),),
-    (np.array([[900.0, 899.0], [-900.0, -902.0]]),),
-    (np.array([[900.0, -900.0]]),),
-    (np.array([[-900.0, -902.0]]),),
-]
-_PROBLEMS = [(_X, _Y, _W), (_X, _Y, 700 * _W)]
-
-
-def _centre_of_the_class(X: Matrix, labels: Labels) -> Vector:
-    return np.asarray(X).T @ np.asarray(labels, dtype=float) / 3
-
-
-PROBES: Probes = {
-    "one_hot": [(_Y, 3), (np.array([1, 0]), 4), (np.array([3, 1, 3]), 4)],
-    "softmax": _SCORES,
-    "log_softmax": _SCORES,
-    "softmax_loss": [
-        *_PROBLEMS,
-        (np.ones((1, 1)), np.array([1]), np.array([[900.0, 899.0]])),
-        (np.ones((1, 1)), np.array([1]), np.array([[0.0, -900.0]])),
-        (np.array([[1.0], [-1.0]]), np.array([1, 0]), np.array([[500.0, 499.0]])),
-    ],
-    "softmax_gradient": _PROBLEMS,
-    "fit_softmax": [(_X, _Y, 3, 0.3, 4), (_X, _Y, 4, 0.3, 2)],
-    "reduce_parameters": [(_W,)],
-    "fit_one_vs_all": [(_X, _Y, 3, _centre_of_the_class), (_X, _Y, 4, _centre_of_the_class)],
-    "one_vs_all_proba": [(_X, _W), (_X, 700 * _W)],
-    "predict_class": [
-        (_X, _W),
-        (np.array([[1.0, 3.0, 3.0], [2.0, 2.0, 0.0]]), np.eye(3)),
-        (np.array([[45.0, 60.0, 50.0], [1.0, 70.0, 80.0]]), np.eye(3)),
-    ],
-}
 
 _OVERFLOW = (
     "exp overflows at large scores. Shifting a row changes no probability, and can avoid it."

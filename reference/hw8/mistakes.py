@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.course.catalogue import Probes, mistake
+from autograder.course.catalogue import mistake
 
 from .regularization import (
     Error,
@@ -15,54 +15,6 @@ from .regularization import (
     log_likelihood,
     soft_threshold,
 )
-
-
-def _shrunken(X: Matrix, y: Labels, lam: float) -> Vector:
-    return np.mean(X, axis=0) / (1 + lam)
-
-
-def _lambda_and_size(X: Matrix, y: Labels, lam: float) -> Vector:
-    return np.array([lam, len(X)])
-
-
-def _distance_from_the_mean(X: Matrix, y: Labels, w: Vector) -> float:
-    return float((w[0] - np.mean(X)) ** 2)
-
-
-def _distance_from_the_size(X: Matrix, y: Labels, w: Vector) -> float:
-    return float((w[0] - w[1]) ** 2)
-
-
-_X = np.array([[0.8, -1.1], [1.7, 0.3], [-0.6, 0.9], [0.2, 1.4], [-1.2, -0.7]])
-_Y = np.array([1, -1, -1, 1, 1])
-_W = np.array([0.73, -0.41])
-_PENALISED = [(_X, _Y, _W, 1.7), (_X, _Y, 800 * _W, 1e-6)]
-_COLUMN = np.array([[1.0], [1.0], [1.0], [5.0], [9.0]])
-_FOLDS = [np.array([0, 1, 2]), np.array([3])]
-
-PROBES: Probes = {
-    "log_likelihood": [(_X, _Y, _W), (_X, _Y, 800 * _W)],
-    "l2_objective": _PENALISED,
-    "l2_gradient": _PENALISED,
-    "fit_l2": [(_X, _Y, 1.7, 0.07, 1e-9, 4), (_X, _Y, 1.7, 0.03, 0.2, 40)],
-    "soft_threshold": [(np.array([1.93, -0.21, 0.37, -2.57]), 0.6), (np.array([3, -2]), 0.6)],
-    "fit_l1": [(_X, _Y, 0.3, 0.07, 4)],
-    "coefficient_path": [(_shrunken, _X, _Y, np.array([1.7, 0.1, 0.6]))],
-    "uncertain_fraction": [
-        (np.linspace(-3, 4, 97)[:, None], np.ones(1), 0.23),
-        (np.zeros((2, 1)), np.ones(1), 0.0),
-    ],
-    "overfit_models": [
-        (np.array([0.4, 0.1, 0.3, 0.05, 0.5, 0.2]), np.array([0.45, 0.2, 0.55, 0.3, 0.6, 0.15])),
-        (np.array([0.4, 0.1, 0.3]), np.array([0.45, 0.2, 0.55])),
-        (np.array([0.25, 0.25, 0.125]), np.array([0.5, 0.375, 0.375])),
-    ],
-    "select_lambda": [
-        (_lambda_and_size, error, _COLUMN, _Y, lams, _FOLDS)
-        for error in (_distance_from_the_mean, _distance_from_the_size)
-        for lams in (np.arange(0.0, 8.0, 0.5), np.array([2.5, 3.5, 7.0]))
-    ],
-}
 
 _ZERO_ONE = "This is the form for labels 0 and 1. Here they are −1 and +1."
 _UNDERFLOW = "At a confident miss σ rounds to 0, and its log is −∞. Work from the score itself."

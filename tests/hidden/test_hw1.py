@@ -6,15 +6,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
-    as_arrays,
     assert_agrees,
     assert_close,
     assert_convex,
     exercise,
-    finite_differences,
     load_reference,
 )
-from autograder.testing.edges import regression_edges
+from autograder.testing.edges import as_arrays, regression_edges
+from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import (
     arrays,
     matrices,

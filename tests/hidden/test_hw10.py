@@ -12,12 +12,12 @@ from autograder.testing import (
     assert_equal,
     assert_parts_close,
     exercise,
-    finite_differences,
     load_reference,
     numbers,
     parts,
 )
 from autograder.testing.edges import LARGE_SCORES, regression_edges
+from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import arrays, binary_problems, matrices
 
 reference = load_reference(__file__)

@@ -6,7 +6,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
-    as_arrays,
     assert_agrees,
     assert_close,
     assert_equal,
@@ -15,7 +14,7 @@ from autograder.testing import (
     load_reference,
     numbers,
 )
-from autograder.testing.edges import regression_edges
+from autograder.testing.edges import as_arrays, regression_edges
 from autograder.testing.randomness import (
     assert_equally_likely,
     assert_follows_rng,

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import example, given
 
 from autograder.testing import (
-    as_arrays,
     assert_agrees,
     assert_at_most,
     assert_close,
@@ -13,12 +12,12 @@ from autograder.testing import (
     assert_equal,
     assert_parts_close,
     exercise,
-    finite_differences,
     load_reference,
     numbers,
     parts,
 )
-from autograder.testing.edges import regression_edges
+from autograder.testing.edges import as_arrays, regression_edges
+from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import (
     penalties,
     regression_problems,

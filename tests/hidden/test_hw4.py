@@ -8,7 +8,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
-    as_arrays,
     assert_agrees,
     assert_at_most,
     assert_close,
@@ -18,7 +17,7 @@ from autograder.testing import (
     numbers,
 )
 from autograder.testing.compare import as_numbers, is_close
-from autograder.testing.edges import regression_edges
+from autograder.testing.edges import as_arrays, regression_edges
 from autograder.testing.strategies import arrays, matrices, penalties, regression_problems
 
 reference = load_reference(__file__)

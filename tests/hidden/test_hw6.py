@@ -11,10 +11,11 @@ from autograder.testing import (
     assert_convex,
     assert_equal,
     exercise,
-    finite_differences,
     load_reference,
     numbers,
 )
+from autograder.testing.edges import LARGE_SCORES, as_arrays
+from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import (
     binary_problems,
     distributions,
@@ -24,10 +25,6 @@ from autograder.testing.strategies import (
 )
 
 reference = load_reference(__file__)
-
-
-def as_arrays(*cases):
-    return [tuple(np.array(part) for part in case) for case in cases]
 
 
 WITH_ZEROS = as_arrays(
@@ -41,12 +38,6 @@ WITH_TINY_PROBABILITIES = as_arrays(
     ([0.75, 0.25], [1.0, 1e-300]),
     ([1e-7, 1 - 1e-7], [1e-30, 1.0]),
 )
-# Where clipping, 1 − σ, or an exponential in single or double precision gives way.
-LARGE_SCORES = [
-    sign * size
-    for size in (1000.0, 750.0, 400.0, 100.0, 40.0, 30.0, 17.0, 12.0, 10.5, 8.0)
-    for sign in (1, -1)
-]
 TALL = (
     np.array([[1.0, 2.0], [-0.5, 1.5], [2.0, -1.0]]),
     np.array([1, 0, 1]),

@@ -10,10 +10,10 @@ from autograder.testing import (
     assert_convex,
     assert_equal,
     exercise,
-    finite_differences,
     load_reference,
     numbers,
 )
+from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import (
     learning_rates,
     matrices,

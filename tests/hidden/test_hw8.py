@@ -6,18 +6,16 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
-    as_arrays,
     assert_agrees,
     assert_at_most,
     assert_close,
     assert_convex,
     assert_that,
     exercise,
-    finite_differences,
     load_reference,
     numbers,
 )
-from autograder.testing.edges import LARGE_SCORES, regression_edges
+from autograder.testing.edges import LARGE_SCORES, as_arrays, regression_edges
 from autograder.testing.randomness import (
     assert_follows_rng,
     assert_partition,
@@ -25,6 +23,7 @@ from autograder.testing.randomness import (
     group_numbers,
     index_arrays,
 )
+from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import (
     arrays,
     learning_rates,

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from autograder.data.shipped import read_records, shipped_path
 from autograder.testing import (
-    as_arrays,
     assert_agrees,
     assert_close,
     assert_equal,
@@ -22,7 +21,7 @@ from autograder.testing import (
     numbers,
     parts,
 )
-from autograder.testing.edges import LARGE_SCORES
+from autograder.testing.edges import LARGE_SCORES, as_arrays
 from autograder.testing.randomness import assert_equally_likely, assert_follows_rng
 from autograder.testing.strategies import (
     arrays,

@@ -1,11 +1,9 @@
-"""Gradient and convexity checks."""
+"""Gradient checks, for hidden tests only: this is close to an exercise, so no bundle has it."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-
-from autograder.testing.compare import assert_at_most, numbers
 
 Array = NDArray[np.float64]
 
@@ -22,9 +20,3 @@ def finite_differences(f: Callable[[Array], float], point: Array, step: float = 
         near, far = f(point + h) - f(point - h), f(point + 2 * h) - f(point - 2 * h)
         gradient[index] = (8 * near - far) / (12 * step)
     return gradient
-
-
-def assert_convex(f: Callable[[Array], object], a: Array, b: Array) -> None:
-    """Halfway from `a` to `b`, a student's `f` lies on or below its chord."""
-    at_a, at_b, halfway = (numbers(f(point), ()) for point in (a, b, (a + b) / 2))
-    assert_at_most(halfway, float(at_a + at_b) / 2, "the value halfway between the first two")

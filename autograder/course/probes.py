@@ -1,0 +1,19 @@
+"""The inputs on which a function is tried to name its mistake: an assignment's `probes.py`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from autograder.course.manifest import Assignment
+from autograder.course.modules import import_from_reference
+
+Array: TypeAlias = NDArray[Any]
+# By exercise, a few tuples of arguments.
+Probes: TypeAlias = Mapping[str, Sequence[tuple[Any, ...]]]
+
+
+def load_probes(assignment: Assignment) -> Probes:
+    if not (assignment.folder / "probes.py").exists():
+        return {}
+    return getattr(import_from_reference(assignment, "probes"), "PROBES", {})

@@ -1,0 +1,16 @@
+"""The convexity check."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autograder.testing.compare import assert_at_most, numbers
+
+Array = NDArray[np.float64]
+
+
+def assert_convex(f: Callable[[Array], object], a: Array, b: Array) -> None:
+    """Halfway from `a` to `b`, a student's `f` lies on or below its chord."""
+    at_a, at_b, halfway = (numbers(f(point), ()) for point in (a, b, (a + b) / 2))
+    assert_at_most(halfway, float(at_a + at_b) / 2, "the value halfway between the first two")
