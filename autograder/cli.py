@@ -1,44 +1,22 @@
-"""The `linlab` command line: its options, and its errors. The work is in `commands`."""
+"""The staff's `linlab`: the students' commands and these. The work is done elsewhere."""
 
-import codecs
-import io
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from autograder.data.example import Format
-from autograder.errors import LinlabError
-from autograder.reports.wording import one_line
-from autograder.sandbox.protocol import SandboxError
+from autograder.student.cli import Course, Encoding, app, main
 
-app = typer.Typer(
-    help="Auto-graded homework on linear models.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-
-
-def _known_encoding(name: str | None) -> str | None:
-    try:
-        return name and codecs.lookup(name).name
-    except LookupError:
-        raise typer.BadParameter(f"there is no encoding {name!r}") from None
-
+__all__ = ["main"]
 
 Name = Annotated[str, typer.Argument(metavar="HW", help="The assignment, such as hw6.")]
 Names = Annotated[list[str] | None, typer.Argument(metavar="[HW]...", show_default="all")]
 Out = Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Where the results go.")]
-Course = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own copy of the course.")]
 Jobs = Annotated[
     int | None, typer.Option(min=1, help="How many to grade at once.", show_default="all cores")
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Chooses the generated examples.")]
-Encoding = Annotated[
-    str | None,
-    typer.Option(callback=_known_encoding, help="Of the source files.", show_default="detected"),
-]
 
 
 @app.command()
@@ -63,20 +41,6 @@ def grade(
     return commands.grade(
         assignment, submissions, out, course, jobs, seed, encoding, confine=not unconfined
     )
-
-
-@app.command()
-def check(
-    assignment: Name,
-    file: Annotated[Path | None, typer.Argument(help="Your module, if it is not nearby.")] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
-    encoding: Encoding = None,
-    course: Course = None,
-) -> int:
-    """Run the public tests on one file. Exits 0 only if all pass."""
-    from autograder import commands
-
-    return commands.check(assignment, file, course, encoding, as_json=json)
 
 
 @app.command()
@@ -110,14 +74,26 @@ def audit(
 def build(
     assignments: Names = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Write nothing, and exit 1 if a stub is out of date.")
+        bool, typer.Option("--check", help="Write nothing, and exit 1 if a file is out of date.")
     ] = False,
     course: Course = None,
 ) -> int:
-    """Generate the stubs in assignments/ from reference/."""
-    from autograder import commands
+    """Generate the stubs and notebooks in assignments/ from reference/."""
+    from autograder.publish import commands
 
     return commands.build(course, assignments or [], only_check=check)
+
+
+@app.command()
+def release(
+    out: Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="The bundle's folder.")],
+    assignments: Names = None,
+    course: Course = None,
+) -> int:
+    """Write the students' bundle, or add assignments to one. No changed file is overwritten."""
+    from autograder.publish import commands
+
+    return commands.release(course, assignments or [], out)
 
 
 @app.command()
@@ -145,19 +121,3 @@ def table(
     hw10 = load_assignment(find_course(course), "hw10")
     import_from_reference(hw10, "table").run_table(file, test, format, rows, seed)
     return 0
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # Not every console can show every character.
-            stream.reconfigure(errors="replace")
-    try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="linlab", standalone_mode=False))
-    except typer.TyperException as error:
-        cause = error.format_message()
-    except (LinlabError, SandboxError) as error:
-        cause = str(error)
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    print(f"linlab: {one_line(cause)}", file=sys.stderr)
-    sys.exit(2)

@@ -2,8 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 
 from autograder.course.manifest import Assignment
 from autograder.errors import CourseError
@@ -43,20 +42,6 @@ def function_source(source: str, name: str) -> str:
 
 def replace_function(source: str, name: str, replacement: str) -> str:
     return source.replace(function_source(source, name), replacement.strip("\n"))
-
-
-def stale_stubs(assignments: list[Assignment]) -> Iterator[tuple[Path, str]]:
-    """Each stub that is missing or differs from what the reference gives, with the right text."""
-    for assignment in assignments:
-        stub, path = make_stub(assignment), assignment.stub_path
-        if not path.is_file() or path.read_text("utf-8-sig", errors="replace") != stub:
-            yield path, stub
-
-
-def stray_modules(course: Path, assignments: list[Assignment]) -> list[Path]:
-    """Modules among the stubs that no reference gives. One could be a leaked solution."""
-    stubs = {assignment.stub_path for assignment in assignments}
-    return sorted(set(course.glob("assignments/*/*.py")) - stubs)
 
 
 def top_level_functions(source: str) -> dict[str, ast.FunctionDef]:

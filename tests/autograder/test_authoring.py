@@ -4,6 +4,7 @@ import pytest
 
 from autograder import commands
 from autograder.errors import CourseError
+from autograder.publish.commands import build
 from tests.support import copy_course, edit, solution, write_class
 
 MANIFEST = "reference/hw6/assignment.toml"
@@ -59,9 +60,9 @@ def test_a_faulty_course_is_refused(course, tmp_path, file, old, new, words):
     ids=["reference", "stub", "deleted"],
 )
 def test_build_check_fails_on_drift_until_the_next_build(course, drift):
-    assert commands.build(course, only_check=True) == 0
+    assert build(course, only_check=True) == 0
     drift(course)
-    assert [commands.build(course, only_check=each) for each in (True, True, False, True)] == [
+    assert [build(course, only_check=each) for each in (True, True, False, True)] == [
         1,
         1,
         0,
@@ -72,4 +73,4 @@ def test_build_check_fails_on_drift_until_the_next_build(course, drift):
 
 def test_a_stray_module_among_the_stubs_fails_the_build(course):
     (course / STUB).with_name("answers.py").write_text(solution(), "utf-8")
-    assert commands.build(course, only_check=True) == 1
+    assert build(course, only_check=True) == 1

@@ -10,7 +10,8 @@ from rich.console import Console
 
 from autograder.reports.feedback import render_feedback
 from autograder.reports.gradebook import render_grades
-from autograder.reports.terminal import print_check, print_class
+from autograder.reports.progress import print_check
+from autograder.reports.terminal import print_class
 from tests.support import solution, with_mistakes
 
 HOSTILE = "<script>alert(1)</script><img src=x>[red]`<b>`\x1b[2J\x1b]0;title\x07"

@@ -1,0 +1,1 @@
+"""What is made from the reference for students: notebooks and bundles."""

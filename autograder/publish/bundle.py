@@ -1,0 +1,80 @@
+"""The files of the students' bundle. Only what is listed here ever goes into one."""
+
+import json
+import re
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from string import Template
+
+from autograder.course.manifest import MANIFEST_NAME, Assignment, find_course
+from autograder.course.stubs import make_stub
+from autograder.grading.signatures import SIGNATURES_NAME, load_signatures
+from autograder.publish.notebooks import make_notebook
+
+_PACKAGE = Path(__file__).parents[1]
+_TEMPLATES = Path(__file__).with_name("templates")
+_ENGINE = (
+    "__init__.py", "errors.py", "files.py", "py.typed",
+    "course/*.py", "grading/*.py", "sandbox/*.py", "student/*.py", "testing/*.py",
+    "data/__init__.py", "data/shipped.py",
+    "reports/__init__.py", "reports/progress.py", "reports/spelling.py", "reports/terminal.py",
+    "reports/wording.py",
+)  # fmt: skip
+_FOR_HIDDEN_TESTS = ("testing/edges.py", "testing/slopes.py")
+_FROM_THE_REFERENCE_FOLDER = (MANIFEST_NAME, "probes.py", "figures.py")
+_DATA = ("*.csv", "*.csv.gz")
+
+
+def bundle_files(assignments: list[Assignment]) -> dict[str, bytes]:
+    """By their paths in the bundle."""
+    files = {**dict(_engine()), **dict(_data(assignments[0].course)), **dict(_top(assignments))}
+    for assignment in assignments:
+        files |= _assignment_files(assignment)
+    return files
+
+
+def _assignment_files(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
+    name = assignment.name
+    yield f"assignments/{name}/{assignment.filename}", make_stub(assignment).encode()
+    if notebook := make_notebook(assignment):
+        yield f"assignments/{name}/{assignment.notebook_path.name}", notebook.encode()
+    yield f"tests/public/test_{name}.py", assignment.tests_path("public").read_bytes()
+    yield f"course/{name}/{SIGNATURES_NAME}", load_signatures(assignment).to_bytes()
+    for filename in _FROM_THE_REFERENCE_FOLDER:
+        if (path := assignment.folder / filename).exists():
+            yield f"course/{name}/{filename}", path.read_bytes()
+
+
+def _engine() -> Iterator[tuple[str, bytes]]:
+    for path in (path for pattern in _ENGINE for path in sorted(_PACKAGE.glob(pattern))):
+        if (name := path.relative_to(_PACKAGE).as_posix()) not in _FOR_HIDDEN_TESTS:
+            yield f"autograder/{name}", path.read_bytes()
+    yield "autograder/__main__.py", b"from autograder.student.cli import main\n\nmain()\n"
+
+
+def _data(course: Path) -> Iterator[tuple[str, bytes]]:
+    folder = (course if (course / "datasets").is_dir() else find_course()) / "datasets"
+    for path in (
+        path for pattern in (*_DATA, "CREDITS.md") for path in sorted(folder.glob(pattern))
+    ):
+        yield f"datasets/{path.name}", path.read_bytes()
+
+
+def _top(assignments: list[Assignment]) -> Iterator[tuple[str, bytes]]:
+    package = metadata.distribution("linlab")
+    plain = (re.sub(r"; *extra == .lab.$", "", each) for each in package.requires or [])
+    values = {
+        "version": package.version,
+        "dependencies": json.dumps([each for each in plain if "extra ==" not in each], indent=4),
+        "hw": assignments[0].name,
+        "module": assignments[0].filename,
+        "exercise": assignments[0].exercise_names[0],
+    }
+    for name in ("README.md", "pyproject.toml"):
+        yield (
+            name,
+            Template((_TEMPLATES / f"{name}.in").read_text("utf-8")).substitute(values).encode(),
+        )
+    yield "start.py", (_TEMPLATES / "start.py").read_bytes()
+    yield "LICENSE", (package.read_text("licenses/LICENSE") or "").encode()

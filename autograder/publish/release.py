@@ -1,0 +1,69 @@
+"""Writes a bundle into a folder, where a student may already have been working."""
+
+import hashlib
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from autograder.errors import LinlabError
+from autograder.files import write_atomically
+
+LEDGER_NAME = ".linlab-bundle.json"
+
+
+class _Ledger(msgspec.Struct):
+    format: Literal[1]
+    # Each file's SHA-256 as it was released, which tells a student's change from the course's.
+    files: dict[str, str]
+
+
+class Kept(NamedTuple):
+    """A file that was changed in the folder, and so was left as it is."""
+
+    path: Path
+    # Where the course's own version went, if that has changed too.
+    newer: Path | None
+
+
+def write_bundle(files: dict[str, bytes], out: Path) -> list[Kept]:
+    ledger = _open_ledger(out)
+    # First, so that an interrupted release leaves a folder that can be released into again.
+    write_atomically(out / LEDGER_NAME, msgspec.json.encode(ledger))
+    kept = []
+    for name, data in files.items():
+        path, released = out / name, ledger.files.get(name)
+        present = _digest(path.read_bytes()) if path.exists() else None
+        if present in (None, released):
+            if present != _digest(data):
+                write_atomically(path, data)
+        elif present != _digest(data):
+            kept.append(Kept(path, _put_beside(path, data) if released != _digest(data) else None))
+        ledger.files[name] = _digest(data)
+    write_atomically(out / LEDGER_NAME, msgspec.json.format(msgspec.json.encode(ledger)))
+    return kept
+
+
+def _open_ledger(out: Path) -> _Ledger:
+    path = out / LEDGER_NAME
+    if path.exists():
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=_Ledger)
+        except msgspec.DecodeError as error:
+            raise LinlabError(f"{path} cannot be read ({error}); delete it to go on") from error
+    is_bundle = (out / "start.py").is_file() and (out / "course").is_dir()
+    if not is_bundle and any(out.glob("[!.]*")):
+        raise LinlabError(f"{out} holds files that are not a bundle's; use a new or empty folder")
+    return _Ledger(1, {})
+
+
+def _put_beside(path: Path, data: bytes) -> Path:
+    newer = path.with_name(f"{path.name}.new")
+    while newer.exists() and newer.read_bytes() != data:
+        newer = newer.with_name(f"{newer.name}.new")
+    write_atomically(newer, data)
+    return newer
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,37 @@
+"""Runs an assignment's public tests on a file, as often as asked."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.manifest import Assignment
+from autograder.grading.grader import Grader
+from autograder.grading.result import Result
+from autograder.grading.submission import read_submission
+from autograder.grading.suite import load_suite
+from autograder.reports.wording import one_line
+from autograder.sandbox.launch import Launcher
+from autograder.sandbox.probe import Confinement
+from autograder.student.cautions import cautions
+
+
+class Checker:
+    def __init__(
+        self, assignment: Assignment, launcher: Launcher, confinement: Confinement
+    ) -> None:
+        self._assignment = assignment
+        self._grader = Grader(load_suite(assignment, "public"), launcher, confinement)
+
+    def check(self, file: Path, exercise: str | None = None, encoding: str | None = None) -> Result:
+        submission = read_submission(one_line(file.stem), file, one_line(str(file)), encoding)
+        only = frozenset([exercise]) if exercise else None
+        result = self._grader.grade(replace(submission, only=only))
+        if exercise:
+            if result.exercises[0].evidence:  # The cause may be an earlier exercise.
+                result = self._grader.grade(submission)
+            result.exercises = [each for each in result.exercises if each.name == exercise]
+            result.score, result.max_score = (
+                result.exercises[0].score,
+                result.exercises[0].max_score,
+            )
+        result.notes += cautions(self._assignment, file, submission.source, result)
+        return result

@@ -1,0 +1,87 @@
+"""What a lab notebook calls: checks, hints, figures, and experiments that wait for exercises."""
+
+import os
+import re
+import weakref
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from rich.console import Console
+
+from autograder.course.manifest import course_around, find_course, load_assignment
+from autograder.course.modules import import_from_reference
+from autograder.errors import LinlabError
+from autograder.grading.result import Result
+from autograder.reports.progress import print_advice, print_check, print_exercises
+from autograder.sandbox.probe import open_launcher
+from autograder.student.checker import Checker
+from autograder.student.hints import print_next_hint
+from autograder.student.target import Target
+
+
+class Lab:
+    """One assignment. Making it also defines the `%%experiment` cell magic."""
+
+    def __init__(self, name: str) -> None:
+        course = course_around(Path.cwd()) or find_course()
+        self._assignment = load_assignment(course, name)
+        launcher, confinement = open_launcher()
+        weakref.finalize(self, launcher.close)
+        self._checker = Checker(self._assignment, launcher, confinement)
+        self._console = Console(
+            force_jupyter=False,
+            force_terminal=True,
+            color_system=None if os.environ.get("NO_COLOR") else "standard",
+            legacy_windows=False,
+            width=100,
+            markup=False,
+            emoji=False,
+            highlight=False,
+        )
+        self._last: tuple[bytes, Result] | None = None
+        self._shell: Any = get_ipython()
+        if self._shell:
+            self._shell.register_magic_function(self._experiment, "cell", "experiment")
+
+    @property
+    def figures(self) -> ModuleType:
+        return import_from_reference(self._assignment, "figures")
+
+    def check(self, exercise: str | None = None) -> None:
+        """Run the public tests on your saved module: one exercise's, or all."""
+        if exercise:
+            result = self._checker.check(self._module(), self._known(exercise))
+            print_exercises(self._console, result)
+        else:
+            print_check(self._console, result := self._everything())
+            cover = self._assignment.manifest.hidden_tests_cover
+            print_advice(self._console, result, cover, 'lab.hint("{}")')
+
+    def hint(self, exercise: str) -> None:
+        """Show one more of an exercise's hints."""
+        print_next_hint(self._console, self._assignment, self._known(exercise))
+
+    def _experiment(self, line: str, cell: str) -> None:
+        """Run the cell once every exercise that it uses, as `my.name`, passes the public tests."""
+        used = set(re.findall(r"\bmy\.(\w+)", cell))
+        exercises = [each for each in self._everything().exercises if each.name in used]
+        if waiting := [each.name for each in exercises if each.status != "passed"]:
+            self._console.print(f"This experiment waits for {', '.join(waiting)}.", style="dim")
+        else:
+            self._shell.run_cell(cell)
+
+    def _module(self) -> Path:
+        return Target(self._assignment).module()
+
+    def _everything(self) -> Result:
+        file = self._module()
+        if self._last is None or self._last[0] != file.read_bytes():
+            self._last = file.read_bytes(), self._checker.check(file)
+        return self._last[1]
+
+    def _known(self, exercise: str) -> str:
+        if exercise not in (names := self._assignment.exercise_names):
+            raise LinlabError(f"there is no exercise {exercise!r}, only {', '.join(names)}")
+        return exercise

@@ -1,0 +1,111 @@
+"""Works out which assignment, file and exercise a student means, from few words or none."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.course.manifest import (
+    Assignment,
+    assignment_names,
+    course_around,
+    find_course,
+    is_bundle,
+    load_assignment,
+)
+from autograder.errors import LinlabError
+from autograder.grading.submission import read_submission
+
+
+@dataclass(frozen=True)
+class Target:
+    assignment: Assignment
+    file: Path | None = None
+    exercise: str | None = None
+
+    def module(self) -> Path:
+        if (path := self.file or find_module(self.assignment)) is None:
+            raise LinlabError(
+                f"there is no {self.assignment.filename} here; name the file to check"
+            )
+        return path
+
+
+def student_assignments(folder: Path | None) -> list[Assignment]:
+    course = find_course(folder)
+    # A bundle grows after it is installed. Staff keep to their own tests, wherever they stand.
+    if folder is None and is_bundle(course):
+        course = course_around(Path.cwd()) or course
+    return [load_assignment(course, name) for name in assignment_names(course)]
+
+
+def find_target(words: list[str], folder: Path | None) -> Target:
+    everything = student_assignments(folder)
+    names = [each.name for each in everything]
+    exercises = [name for each in everything for name in each.exercise_names]
+    given: dict[str, str] = {}
+    for word in words:
+        bare = word.rstrip("/\\")  # As the shell completes a folder's name.
+        kind = "assignment" if bare in names else "exercise" if word in exercises else "file"
+        if kind == "file" and not Path(word).is_file():
+            raise LinlabError(_not_found(word, names, exercises))
+        if given.setdefault(kind, bare) != bare:
+            raise LinlabError(f"name one {kind} at a time, not {given[kind]} and {word}")
+    file, exercise = Path(given["file"]) if "file" in given else None, given.get("exercise")
+    fitting = [each for each in everything if given.get("assignment", each.name) == each.name]
+    if exercise and not (fitting := [each for each in fitting if exercise in each.exercise_names]):
+        raise LinlabError(f"{given['assignment']} has no exercise {exercise}")
+    if len(fitting) > 1:
+        fitting = [each for each in fitting if _is_meant(each, file)]
+    if len(fitting) != 1:
+        raise LinlabError(f"name the assignment too: one of {', '.join(names)}")
+    return Target(fitting[0], file, exercise)
+
+
+def find_module(assignment: Assignment) -> Path | None:
+    """Near the current folder or in the bundle: under its own name, or else under any."""
+    folders = list(_likely_folders(assignment))
+    named = (folder / assignment.filename for folder in folders)
+    found = next((path for path in named if path.is_file()), None)
+    if found is None:
+        others = [path for folder in folders for path in folder.glob("*.py") if path.is_file()]
+        renamed = [path for path in others if _defines_most_of(assignment, path)]
+        found = max(renamed, key=lambda path: path.stat().st_mtime, default=None)
+    return found and _shortened(found)
+
+
+def _likely_folders(assignment: Assignment) -> Iterator[Path]:
+    here = Path.cwd()
+    yield from (here, here / assignment.name)
+    yield from (each / "assignments" / assignment.name for each in (here, *here.parents))
+    if assignment.is_bundled:
+        yield assignment.stub_path.parent
+
+
+def _shortened(path: Path) -> Path:
+    here = Path.cwd()
+    return Path(os.path.relpath(path)) if path.anchor == here.anchor else path
+
+
+def _defines_most_of(assignment: Assignment, path: Path) -> bool:
+    defined = re.findall(r"^def (\w+)", read_submission("", path, "").source, re.MULTILINE)
+    names = assignment.exercise_names
+    return 2 * len(set(defined).intersection(names)) > len(names)
+
+
+def _is_meant(assignment: Assignment, file: Path | None) -> bool:
+    if file:
+        return file.name == assignment.filename or _defines_most_of(assignment, file)
+    return assignment.name in Path.cwd().parts[-2:] or Path(assignment.filename).is_file()
+
+
+def _not_found(word: str, names: list[str], exercises: list[str]) -> str:
+    if re.fullmatch(r"hw\d+", word):
+        return f"there is no assignment {word!r}; the course has {', '.join(names)}"
+    if not word.isidentifier():
+        return f"{word} is not a file"
+    close = difflib.get_close_matches(word, [*names, *exercises], n=1)
+    guess = f"; did you mean {close[0]}?" if close else ""
+    return f"there is no assignment, exercise or file {word!r}{guess}"
