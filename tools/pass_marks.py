@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import sparse, special
+from sklearn.linear_model import LogisticRegression
 
 from autograder.course.manifest import find_course, load_assignment
 
@@ -54,6 +55,11 @@ def minibatches(size: int, lr: float, epochs: int, rng: Generator) -> Vector:
     return theta
 
 
+def converged(rng: Generator) -> Vector:
+    model = LogisticRegression(max_iter=1000).fit(sparse.csr_matrix(X[:, 1:]), Y)
+    return np.append(model.intercept_, model.coef_)
+
+
 HONEST: dict[str, Callable[[Generator], Any]] = {
     "the reference": partial(REFERENCE.train_ctr_model, ROWS, Y, D),
     "SGD, 1 epoch at 0.005": partial(sgd, [0.005], 0),
@@ -61,6 +67,7 @@ HONEST: dict[str, Callable[[Generator], Any]] = {
     "AdaGrad, 2 epochs at 0.05": partial(adagrad, 0.05, 2),
     "batches of 256, 5 epochs at 0.3": partial(minibatches, 256, 0.3, 5),
     "full batch, 300 steps at 1": partial(minibatches, len(Y), 1.0, 300),
+    "scikit-learn's default L2, converged": converged,
 }
 CARELESS: dict[str, Callable[[Generator], Any]] = {
     "SGD, 3 epochs at 0.1": partial(sgd, [0.1] * 3, 0),

@@ -10,7 +10,7 @@ Case = tuple[NDArray[Any], ...]
 # Where clipping, 1 − σ, or an exponential in single or double precision gives way.
 LARGE_SCORES = [
     sign * size
-    for size in (1000.0, 750.0, 400.0, 100.0, 40.0, 30.0, 17.0, 12.0, 10.5, 8.0)
+    for size in (1000.0, 750.0, 743.0, 400.0, 100.0, 40.0, 30.0, 17.0, 12.0, 10.5, 8.0)
     for sign in (1, -1)
 ]
 
@@ -19,10 +19,34 @@ def as_arrays(*cases: tuple[object, ...]) -> list[Case]:
     return [tuple(np.array(part) for part in case) for case in cases]
 
 
-def regression_edges() -> list[Case]:
-    """(X, y, theta): one row, one column, square, wide, zeros, integers, large values, and many."""
+def coincidences() -> list[Case]:
+    """(X, y, theta) of small whole numbers, full of the zeros, ties and exact fits that generic
+    inputs never have, and at which shortcuts go wrong."""
     rng = np.random.default_rng(0)
+    values = [-1.0, 0.0, 1.0, 2.0]
+    drawn = [
+        (rng.choice(values, (n, d)), rng.choice(values, n).astype(kind), rng.choice(values, d))
+        for n in (1, 2, 3, 5)
+        for d in (1, 2, 3)
+        for kind in (int, float)
+    ]
+    rows = [[1.0, 2.0], [3.0, -1.0], [0.0, 1.0]]
     return as_arrays(
+        (rows, [3.0, 2.0, 1.0], [1.0, 1.0]),  # Fitted exactly.
+        (rows, [3.0, 0.0, 3.0], [1.0, 1.0]),  # Only the first example is.
+        (rows, [2.0, 2.0, 2.0], [0.0, 2.0]),
+        ([[1.0, 0.0], [2.0, 0.0]], [1.0, -2.0], [1.0, 1.0]),
+        ([[1.0], [1.0], [2.0]], [1.0, 1.0, 5.0], [0.5]),
+        ([[1.0, -1.0], [-2.0, 2.0]], [1.0, -1.0], [1.0, 1.0]),  # Every score is 0.
+        *drawn,
+    )
+
+
+def regression_edges() -> list[Case]:
+    """(X, y, theta): one row, one column, square, wide, zeros, integers, large values, many,
+    and the coincidences."""
+    rng = np.random.default_rng(0)
+    return coincidences() + as_arrays(
         ([[1.5]], [0.5], [-0.75]),
         ([[0.5, -1.5, 2.0]], [1.25], [0.5, 1.0, -0.25]),
         ([[1.5], [-0.5], [2.0]], [1.0, 0.25, -2.0], [-0.75]),

@@ -74,6 +74,15 @@ def small_counts_as_constant(X_train: Matrix, X: Matrix) -> Matrix:
     return (X - X_train.mean(axis=0)) / np.where(deviation < 1e-12, 1, deviation)
 
 
+@mistake(
+    "standardize",
+    "A column that is constant in X_train comes out as 0. New values in it must still be centred.",
+)
+def zeroes_a_constant_column(X_train: Matrix, X: Matrix) -> object:
+    result = (X - X_train.mean(axis=0)) / X_train.std(axis=0)
+    return np.where(np.ptp(X_train, axis=0) == 0, 0, result)
+
+
 @mistake("predict", "* multiplies entry by entry. Each row's products must also be added up.")
 def multiplies_entrywise(X: Matrix, theta: Vector) -> Vector:
     return X * theta
@@ -94,6 +103,11 @@ def squeezes_one_example(X: Matrix, theta: Vector) -> Vector:
     return np.squeeze(X @ theta)
 
 
+@mistake("predict", "θ₀ is added on its own. It multiplies the first column like any other weight.")
+def treats_theta_0_as_an_intercept(X: Matrix, theta: Vector) -> object:
+    return theta[0] + X[:, 1:] @ theta[1:]
+
+
 @mistake("squared_loss", "The ½ is missing. It is there to cancel the 2 in the derivative.")
 def loss_without_the_half(y: Vector, y_pred: Vector) -> Vector:
     return (y - y_pred) ** 2
@@ -112,6 +126,11 @@ def sums_the_losses(y: Vector, y_pred: Vector) -> object:
 @mistake("squared_loss", "The ½ is squared too. Square the error first, then halve it.")
 def squares_the_half(y: Vector, y_pred: Vector) -> Vector:
     return ((y - y_pred) / 2) ** 2
+
+
+@mistake("squared_loss", "Each loss is divided by n. The mean is taken later, in J.")
+def divides_each_loss_by_n(y: Vector, y_pred: Vector) -> object:
+    return (y - y_pred) ** 2 / (2 * len(y))
 
 
 @mistake("mse_objective", "Your result is the sum over the examples. J is their mean.")
@@ -137,6 +156,14 @@ def multiplies_by_n(X: Matrix, y: Vector, theta: Vector) -> float:
 @mistake("mse_objective", _BROADCAST)
 def broadcasts_the_residuals(X: Matrix, y: Vector, theta: Vector) -> float:
     return float(np.mean((y - X @ theta.reshape(-1, 1)) ** 2) / 2)
+
+
+@mistake(
+    "mse_objective",
+    "The residuals are centred first, as np.var does. A shared offset is an error too.",
+)
+def variance_of_the_residuals(X: Matrix, y: Vector, theta: Vector) -> object:
+    return np.var(y - X @ theta) / 2
 
 
 @mistake("mse_gradient", "Your result is the sum over the examples. J is their mean.")
@@ -171,6 +198,14 @@ def integer_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
     return gradient
 
 
+@mistake(
+    "mse_gradient",
+    "The mean error meets the mean feature. Pair each error with its own example's features.",
+)
+def multiplies_the_means(X: Matrix, y: Vector, theta: Vector) -> object:
+    return np.mean(X @ theta - y) * X.mean(axis=0)
+
+
 @mistake("numerical_gradient", "This is a forward difference. A central one steps both ways.")
 def forward_difference(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
     return np.array([(f(theta + step) - f(theta)) / eps for step in eps * np.eye(len(theta))])
@@ -201,3 +236,11 @@ def steps_in_integers(f: Callable[[Vector], float], theta: Vector, eps: float = 
         above[j], below[j] = theta[j] + eps, theta[j] - eps
         gradient[j] = (f(above) - f(below)) / (2 * eps)
     return gradient
+
+
+@mistake(
+    "numerical_gradient", "The two points are eps apart. Each should be a whole eps from theta."
+)
+def steps_half_way(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> object:
+    steps = eps / 2 * np.eye(len(theta))
+    return [(f(theta + step) - f(theta - step)) / eps for step in steps]

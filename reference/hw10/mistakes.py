@@ -27,6 +27,12 @@ def crosses_neighbours(X: Matrix) -> Matrix:
     return X[:, :-1] * X[:, 1:]
 
 
+@mistake("cross_features", "Each pair comes twice, as (i, j) and as (j, i).")
+def both_orders(X: Matrix) -> object:
+    i, j = np.nonzero(1 - np.eye(X.shape[1]))
+    return X[:, i] * X[:, j]
+
+
 @mistake("fm_score", "Each pair counts twice, as (i, j) and as (j, i).")
 def counts_pairs_twice(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
     return w0 + X @ w + ((X @ V) ** 2 - X**2 @ V**2).sum(axis=1)
@@ -135,4 +141,15 @@ def network_overflows(
     hidden, odds = np.tanh(X @ W1 + b1), np.exp(network_score(X, W1, b1, w2, b2))
     e = (odds / (1 + odds) - y) / len(y)
     back = np.outer(e, w2) * (1 - hidden**2)
+    return X.T @ back, back.sum(axis=0), hidden.T @ e, e.sum()
+
+
+@mistake(
+    "network_gradients",
+    "In the slope of tanh, tanh is applied to the hidden units, which have had it already.",
+)
+def takes_tanh_twice(X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> object:
+    hidden = np.tanh(X @ W1 + b1)
+    e = (1 / (1 + np.exp(-network_score(X, W1, b1, w2, b2))) - y) / len(y)
+    back = np.outer(e, w2) * (1 - np.tanh(hidden) ** 2)
     return X.T @ back, back.sum(axis=0), hidden.T @ e, e.sum()

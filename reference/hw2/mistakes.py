@@ -88,6 +88,20 @@ def sgd_in_place(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices)
 
 
 @mistake(
+    "sgd_epoch",
+    "The error is recomputed for each weight. One error moves all the weights together.",
+)
+def updates_one_weight_at_a_time(
+    X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices
+) -> object:
+    theta = theta.astype(float)
+    for i in order:
+        for j in range(len(theta)):
+            theta[j] += lr * (y[i] - X[i] @ theta) * X[i, j]
+    return theta
+
+
+@mistake(
     "make_minibatches",
     "Some examples are in no batch. What is left over makes a shorter last one.",
     named_by_test=True,
@@ -220,6 +234,11 @@ def weights_the_columns(gradients: Matrix, sizes: Indices) -> Vector:
     return (gradients * sizes).sum(axis=0) / sizes.sum()
 
 
+@mistake("combine_gradients", "Each row is treated as its shard's sum. It is the shard's mean.")
+def takes_means_for_sums(gradients: Matrix, sizes: Indices) -> object:
+    return gradients.sum(axis=0) / sizes.sum()
+
+
 @mistake("segment_in_set", "One point inside is enough for yours. All of them must be.")
 def any_point_will_do(
     contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int
@@ -282,6 +301,22 @@ def smallest_eigenvalue(X: Matrix) -> float:
 @mistake("max_stable_learning_rate", "This uses the largest entry, which is not an eigenvalue.")
 def largest_entry(X: Matrix) -> float:
     return float(2 / (X.T @ X / len(X)).max())
+
+
+@mistake(
+    "max_stable_learning_rate",
+    "This uses the covariance. J curves with XᵀX/n, in which nothing is centred.",
+)
+def centres_the_columns(X: Matrix) -> object:
+    centred = X - X.mean(axis=0)
+    return 2 / np.linalg.eigvalsh(centred.T @ centred / len(X)).max()
+
+
+@mistake(
+    "max_stable_learning_rate", "This uses the sum of the eigenvalues. The largest alone decides."
+)
+def uses_the_trace(X: Matrix) -> object:
+    return 2 * len(X) / np.sum(X**2)
 
 
 @mistake("best_of_restarts", "This is the end with the highest f. Descent wants the lowest.")

@@ -35,6 +35,13 @@ def adds_a_small_ridge(X: Matrix, y: Vector, little: float = 1e-8) -> Vector:
     return np.linalg.solve(X.T @ X + little * np.eye(X.shape[1]), X.T @ y)
 
 
+@mistake(
+    "normal_equation", "Each column is fitted on its own, which ignores how the columns overlap."
+)
+def fits_each_column_alone(X: Matrix, y: Vector) -> object:
+    return X.T @ y / np.sum(X**2, axis=0)
+
+
 @mistake("hat_matrix", "This turns y into θ. H goes on to the fitted values, so it is n × n.")
 def stops_at_the_pseudoinverse(X: Matrix) -> Matrix:
     return np.linalg.solve(X.T @ X, X.T)
@@ -128,6 +135,13 @@ def omits_the_penalty(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector
     return X.T @ (X @ theta - y)
 
 
+@mistake(
+    "ridge_gradient", "The penalty is counted once for each example. It stands outside the sum."
+)
+def penalises_each_example(X: Matrix, y: Vector, theta: Vector, lam: float) -> object:
+    return X.T @ (X @ theta - y) + len(y) * lam * theta
+
+
 @mistake("ridge_solution", "λ is added to every entry. It belongs on the diagonal alone.")
 def adds_lambda_everywhere(X: Matrix, y: Vector, lam: float) -> Vector:
     return np.linalg.solve(X.T @ X + lam, X.T @ y)
@@ -176,6 +190,13 @@ def multiplies_the_densities(X: Matrix, y: Vector, theta: Vector, sigma2: float)
 def logs_each_density(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> float:
     densities = np.exp(-((y - X @ theta) ** 2) / (2 * sigma2)) / np.sqrt(2 * np.pi * sigma2)
     return float(np.sum(np.log(densities)))
+
+
+@mistake(
+    "gaussian_log_likelihood", "The 2π is missing. It moves no maximum, but constants count here."
+)
+def drops_two_pi(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> object:
+    return -np.sum(np.log(sigma2) + (y - X @ theta) ** 2 / sigma2) / 2
 
 
 @mistake("gaussian_mle", "Dividing by n − d gives the unbiased estimate, not the most likely one.")

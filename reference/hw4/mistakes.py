@@ -55,6 +55,11 @@ def solves_the_primal(Phi: Matrix, y: Vector, lam: float) -> Vector:
     return np.linalg.solve(Phi.T @ Phi + lam * np.eye(Phi.shape[1]), Phi.T @ y)
 
 
+@mistake("ridge_dual_solution", "This has nλ for λ. Nothing is averaged here.")
+def dual_scales_lambda_by_n(Phi: Matrix, y: Vector, lam: float) -> object:
+    return Phi.T @ np.linalg.solve(Phi @ Phi.T + len(y) * lam * np.eye(len(y)), y)
+
+
 @mistake("polynomial_kernel", "coef0 is added after the power. It goes inside.")
 def adds_coef0_outside(A: Matrix, B: Matrix, degree: int, coef0: float) -> Matrix:
     return (A @ B.T) ** degree + coef0
@@ -73,6 +78,13 @@ def always_squares(A: Matrix, B: Matrix, degree: int, coef0: float) -> Matrix:
 @mistake("polynomial_kernel", _TRANSPOSED)
 def transposed_polynomial(A: Matrix, B: Matrix, degree: int, coef0: float) -> Matrix:
     return (B @ A.T + coef0) ** degree
+
+
+@mistake(
+    "polynomial_kernel", "The dot product is divided by d, as some libraries do. Here it is not."
+)
+def divides_by_d(A: Matrix, B: Matrix, degree: int, coef0: float) -> object:
+    return (A @ B.T / A.shape[1] + coef0) ** degree
 
 
 @mistake("rbf_kernel", "The exponent holds the distance. It should hold the distance squared.")
@@ -98,6 +110,11 @@ def loses_the_two(A: Matrix, B: Matrix, gamma: float) -> Matrix:
 @mistake("rbf_kernel", _TRANSPOSED)
 def transposed_rbf(A: Matrix, B: Matrix, gamma: float) -> Matrix:
     return np.exp(-gamma * np.sum((B[:, None] - A) ** 2, axis=2))
+
+
+@mistake("rbf_kernel", "The differences are added, then squared. Square each first.")
+def squares_the_sum(A: Matrix, B: Matrix, gamma: float) -> object:
+    return np.exp(-gamma * np.sum(A[:, None] - B, axis=2) ** 2)
 
 
 @mistake(
@@ -147,6 +164,11 @@ def treats_k_as_features(K: Matrix, y: Vector, lam: float) -> Vector:
 def changes_k(K: Matrix, y: Vector, lam: float) -> Vector:
     K += lam * np.eye(len(y))
     return np.linalg.solve(K, y)
+
+
+@mistake("kernel_ridge_fit", "This has nλ for λ. Nothing is averaged here.")
+def scales_lambda_by_n(K: Matrix, y: Vector, lam: float) -> object:
+    return np.linalg.solve(K + len(y) * lam * np.eye(len(y)), y)
 
 
 @mistake("kernel_ridge_predict", "α is matched with the new points. It weights the training ones.")

@@ -62,6 +62,11 @@ def forgets_true_negatives(y_true: Labels, y_pred: Labels) -> float:
     return float(np.mean(y_true * y_pred))
 
 
+@mistake("accuracy", "This averages over the two classes. Accuracy weighs every example alike.")
+def balanced_accuracy(y_true: Labels, y_pred: Labels) -> object:
+    return np.mean([np.mean(y_pred[y_true == c] == c) for c in np.unique(y_true)])
+
+
 @mistake("precision", "This is the recall. Precision is a share of those predicted 1.")
 def recall_for_precision(y_true: Labels, y_pred: Labels) -> float:
     tp, _, fn, _ = confusion_counts(y_true, y_pred)
@@ -125,6 +130,13 @@ def f1_divides_by_zero(y_true: Labels, y_pred: Labels) -> float:
     return 2 * p * r / (p + r)
 
 
+@mistake(
+    "f1_score", "This is the geometric mean of precision and recall. F1 is their harmonic mean."
+)
+def geometric_mean(y_true: Labels, y_pred: Labels) -> object:
+    return np.sqrt(precision(y_true, y_pred) * recall(y_true, y_pred))
+
+
 @mistake("false_positive_rate", "This divides by those predicted 1. Divide by those truly 0.")
 def false_discovery_rate(y_true: Labels, y_pred: Labels) -> float:
     tp, fp, _, _ = confusion_counts(y_true, y_pred)
@@ -166,6 +178,16 @@ def recalls_first(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
 def sweep_divides_by_zero(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
     predicted = scores > thresholds[:, None]
     return predicted @ y_true / predicted.sum(axis=1), predicted @ y_true / y_true.sum()
+
+
+@mistake(
+    "precision_recall_at",
+    "Where nothing is predicted 1, the precision here is 1. It is defined to be 0.",
+)
+def sweep_precision_of_nothing_is_one(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
+    guesses = [apply_threshold(scores, threshold) for threshold in thresholds]
+    precisions = [precision(y_true, each) if np.any(each) else 1.0 for each in guesses]
+    return precisions, [recall(y_true, each) for each in guesses]
 
 
 @mistake(

@@ -38,6 +38,11 @@ def entropy_takes_log_zero(p: Vector) -> float:
     return float(-np.sum(p * np.log(p)))
 
 
+@mistake("entropy", "This is a mean over the outcomes. p already weights them, so just sum.")
+def entropy_as_a_mean(p: Vector) -> object:
+    return -np.mean(p[p > 0] * np.log(p[p > 0]))
+
+
 @mistake(
     "cross_entropy", "p and q are swapped. The truth p gives the weights, and q is in the log."
 )
@@ -63,6 +68,11 @@ def cross_entropy_clips_q(p: Vector, q: Vector, eps: float = 1e-12) -> float:
 @mistake("cross_entropy", _ZERO_LOG_ZERO)
 def cross_entropy_takes_log_zero(p: Vector, q: Vector) -> float:
     return float(-np.sum(p * np.log(q)))
+
+
+@mistake("cross_entropy", "Only the likeliest outcome counts, which holds only for a one-hot p.")
+def assumes_a_one_hot_truth(p: Vector, q: Vector) -> object:
+    return -np.log(q[np.argmax(p)])
 
 
 @mistake("kl_divergence", "This is KL(q‖p). The divergence is not symmetric: p gives the weights.")
@@ -160,6 +170,11 @@ def returns_a_column(X: Matrix, theta: Vector) -> Matrix:
     return sigmoid(X @ theta.reshape(-1, 1))
 
 
+@mistake("predict_proba", "There is a column for each class. Only p(y = 1) is wanted.")
+def returns_both_classes(X: Matrix, theta: Vector) -> object:
+    return np.column_stack([1 - sigmoid(X @ theta), sigmoid(X @ theta)])
+
+
 @mistake("logistic_loss", "Your result is the sum over the examples. The loss is their mean.")
 def sums_the_loss(X: Matrix, y: Labels, theta: Vector) -> float:
     return float(np.sum(np.logaddexp(0, X @ theta) - y * (X @ theta)))
@@ -202,6 +217,11 @@ def takes_the_log_of_the_sigmoid(X: Matrix, y: Labels, theta: Vector) -> float:
 def clips_probabilities(X: Matrix, y: Labels, theta: Vector, eps: float = 1e-12) -> float:
     p = np.clip(predict_proba(X, theta), eps, 1 - eps)
     return float(-np.mean(y * np.log(p) + (1 - y) * np.log(1 - p)))
+
+
+@mistake("logistic_loss", "The negative examples cost nothing. Their term is missing.")
+def counts_only_the_positives(X: Matrix, y: Labels, theta: Vector) -> object:
+    return np.mean(y * np.logaddexp(0, -X @ theta))
 
 
 @mistake("logistic_gradient", "Your result is the sum over the examples. The loss is their mean.")

@@ -149,6 +149,13 @@ def updates_only_the_true_class(X: Matrix, y: Labels, W: Matrix) -> Matrix:
     return X.T @ (one_hot(y, W.shape[1]) * (softmax(X @ W) - 1)) / len(y)
 
 
+@mistake(
+    "softmax_gradient", "Each class gets its own sigmoid. The softmax makes the classes compete."
+)
+def sigmoid_for_each_class(X: Matrix, y: Labels, W: Matrix) -> object:
+    return X.T @ (1 / (1 + np.exp(-X @ W)) - one_hot(y, W.shape[1])) / len(y)
+
+
 @mistake("fit_softmax", "These steps go uphill. The gradient points to where the loss grows.")
 def steps_uphill(X: Matrix, y: Labels, n_classes: int, lr: float, n_steps: int) -> Matrix:
     W = np.zeros((X.shape[1], n_classes))
@@ -190,6 +197,13 @@ def keeps_the_zero_column(W: Matrix) -> Matrix:
     return W - W[:, -1:]
 
 
+@mistake(
+    "reduce_parameters", "Each row is shifted to mean 0. The shift must make the last column 0."
+)
+def centres_the_rows(W: Matrix) -> object:
+    return (W - W.mean(axis=1, keepdims=True))[:, :-1]
+
+
 @mistake("fit_one_vs_all", "This is the transpose. Each classifier is a column.")
 def classifiers_as_rows(X: Matrix, y: Labels, K: int, fit: Callable[..., Vector]) -> Matrix:
     return np.array([fit(X, (y == k).astype(int)) for k in range(K)])
@@ -223,6 +237,15 @@ def uses_the_softmax(X: Matrix, W: Matrix) -> Matrix:
 )
 def sigmoid_overflows(X: Matrix, W: Matrix) -> Matrix:
     return np.exp(X @ W) / (1 + np.exp(X @ W))
+
+
+@mistake(
+    "one_vs_all_proba",
+    "A row's scores are shifted. That leaves a softmax unchanged, but not a sigmoid.",
+)
+def shifts_before_the_sigmoid(X: Matrix, W: Matrix) -> object:
+    scores = X @ W
+    return 1 / (1 + np.exp(scores.max(axis=1, keepdims=True) - scores))
 
 
 @mistake(

@@ -41,6 +41,11 @@ def takes_log_of_sigmoid(X: Matrix, y: Labels, w: Vector) -> float:
     return float(np.sum(np.log(1 / (1 + np.exp(-y * (X @ w))))))
 
 
+@mistake("log_likelihood", "The label multiplies the logarithm. It belongs inside, with the score.")
+def label_outside_the_sigmoid(X: Matrix, y: Labels, w: Vector) -> object:
+    return -np.sum(y * np.logaddexp(0, -X @ w))
+
+
 @mistake("l2_objective", "The penalty is added. This objective is maximised, so it is taken away.")
 def rewards_large_weights(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
     return log_likelihood(X, y, w) + lam * float(w @ w)
@@ -59,6 +64,11 @@ def unsquared_norm(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
 @mistake("l2_objective", _SPARED)
 def objective_spares_the_first(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
     return log_likelihood(X, y, w) - lam * float(w[1:] @ w[1:])
+
+
+@mistake("l2_objective", "The penalty is counted once for each example. It stands outside the sum.")
+def penalises_each_example(X: Matrix, y: Labels, w: Vector, lam: float) -> object:
+    return log_likelihood(X, y, w) - len(y) * lam * w @ w
 
 
 @mistake("l2_gradient", "The penalty's part lacks its 2. This penalty has no ½ to cancel it.")
@@ -135,6 +145,17 @@ def tests_the_squared_norm(
     return w
 
 
+@mistake("fit_l2", "tol is compared with the step. It bounds the gradient, before lr scales it.")
+def tests_the_step(
+    X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int
+) -> object:
+    w = np.zeros(X.shape[1])
+    for _ in range(max_steps):
+        if np.linalg.norm(step := lr * l2_gradient(X, y, w, lam)) > tol:
+            w += step
+    return w
+
+
 @mistake("soft_threshold", "This is hard thresholding. The entries that survive must shrink too.")
 def hard_threshold(w: Vector, t: float) -> Vector:
     return np.where(np.abs(w) > t, w, 0)
@@ -179,6 +200,14 @@ def follows_the_subgradient(X: Matrix, y: Labels, lam: float, lr: float, n_steps
     for _ in range(n_steps):
         w = w + lr * (l2_gradient(X, y, w, 0) - lam * np.sign(w))
     return w
+
+
+@mistake("fit_l1", "The thresholding comes once, at the end. It is part of every step.")
+def thresholds_once(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> object:
+    w = np.zeros(X.shape[1])
+    for _ in range(n_steps):
+        w += lr * l2_gradient(X, y, w, 0)
+    return soft_threshold(w, lr * lam)
 
 
 @mistake("coefficient_path", "The result is transposed. Each λ has a row.")

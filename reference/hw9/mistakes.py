@@ -347,6 +347,11 @@ def clips_elsewhere(y: Labels, p: Vector, bound: float = 1e-12) -> float:
     return float(-np.mean(y * np.log(p) + (1 - y) * np.log(1 - p)))
 
 
+@mistake("log_loss", "The examples with y = 0 cost nothing. Their term is missing.")
+def counts_only_the_clicks(y: Labels, p: Vector) -> object:
+    return -np.mean(y * np.log(np.clip(p, 1e-15, 1 - 1e-15)))
+
+
 @mistake(
     "train_ctr_model",
     "It ranks worse than chance, so it has learned the reverse. Check the sign of the step.",

@@ -129,7 +129,9 @@ def test_squared_loss(student, problem):
 @exercise("squared_loss", points=3)
 def test_squared_loss_of_any_values(student):
     """It holds for one example or many, for integers, and for errors of any size."""
-    pairs = as_arrays(([3, 0, -2], [0, 1, -2]), ([0.5, 2.25], [1, -2]), ([1.0, 2.0], [1.001, 2.0]))
+    pairs = as_arrays(
+        ([3, 0, -2], [0, 1, -2]), ([0.5, 2.25], [1, -2]), ([1.0, 1000.0], [1.001, 1000.005])
+    )
     for pair in pairs + [(y, X @ theta) for X, y, theta in EDGES]:
         assert_agrees(student.squared_loss, reference.squared_loss, *pair)
 
@@ -209,6 +211,8 @@ def test_numerical_gradient_takes_the_step_given(student):
 @exercise("numerical_gradient", points=4)
 def test_numerical_gradient_of_any_theta(student):
     """It holds for a theta of integers, and for one entry or many."""
+    # Here a step up leaves f as it was.
+    assert_close(student.numerical_gradient(bowl, np.array([-0.25]), 0.5), [-5.5])
     for theta in (np.array([1, -2]), np.array([0]), np.arange(40) % 3 - 1):
         for eps in (0.25, 1e-4):
             assert_agrees(

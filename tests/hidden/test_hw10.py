@@ -41,6 +41,7 @@ UNUSUAL_NETWORKS = [
     for X, y, _ in EDGES
     for h, b2 in ((1, 0.5), (2, -1), (3, 0.0), (33, 0.25))
 ]
+UNUSUAL_FMS.append((np.eye(2), np.array([1, 0]), 0.0, np.zeros(2), np.array([[1.0], [2.0]])))
 FM = waves(5, 3), np.array([1, 0, 0, 1, 1]), 0.5, waves(3), waves(3, 2)
 NETWORK = waves(5, 3), FM[1], waves(3, 4), waves(4), waves(4, 1)[:, 0], -0.5
 

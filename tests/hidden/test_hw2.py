@@ -212,7 +212,10 @@ def test_minibatch_epoch_on_any_problem(student):
     """It holds for one example or many, one feature or many, and integers."""
     for X, y, theta in EDGES:
         batches = reference.make_minibatches(len(y), 1 + len(y) // 2, np.random.default_rng(0))
-        assert_agrees(student.minibatch_epoch, reference.minibatch_epoch, X, y, theta, 0.1, batches)
+        for each in (batches, list(np.arange(len(y))[:5, None])):
+            assert_agrees(
+                student.minibatch_epoch, reference.minibatch_epoch, X, y, theta, 0.1, each
+            )
 
 
 @exercise("combine_gradients", points=6)
@@ -303,7 +306,10 @@ def test_gap(student, ends, t):
 def test_gap_of_any_function(student, t):
     """It is negative over a hump and 0 at the ends, in any dimension."""
     for ends in as_arrays(([-1.0], [1.0]), ([1.0, -0.5, 0.0], [-1.0, 1.0, 0.25]), ([2.0], [2.0])):
-        assert_agrees(student.convexity_gap, reference.convexity_gap, two_wells, *ends, t)
+        for f in (two_wells, squared_norm):
+            assert_agrees(student.convexity_gap, reference.convexity_gap, f, *ends, t)
+    close = np.array([[0.0], [0.002]])
+    assert_agrees(student.convexity_gap, reference.convexity_gap, two_wells, *close, t)
 
 
 def has_a_clear_largest_eigenvalue(X):
@@ -334,7 +340,7 @@ def test_descent_diverges_above_the_stable_rate(student):
 def test_stable_rate_of_any_matrix(student):
     """It holds for any shape and scale, and for zero or repeated columns."""
     for X in (
-        *(X * np.linspace(1, 3, X.shape[1]) for X, _, _ in EDGES),
+        *(X * np.linspace(1, 3, X.shape[1]) for X, _, _ in EDGES if X.any()),
         *(scale * np.array([[2.0, -2.0], [0.5, 0.5]]) for scale in (1, 1e-6, 100)),
         np.array([[0.0, 1.0, 1.0], [0.0, -3.0, -3.0]]),
     ):
@@ -362,6 +368,11 @@ def test_restarts_are_judged_by_their_ends(student, offset):
         starts = np.roll([[0.95], [-0.2], [1.6]], turn, axis=0)
         arguments = two_wells_shifted, two_wells_gradient, starts, 0.2, 20
         assert_agrees(student.best_of_restarts, reference.best_of_restarts, *arguments)
+    # The higher start lands lower, in its very last step.
+    arguments = two_wells, two_wells_gradient, np.array([[0.9], [2.0]]), 0.5, 1
+    assert_agrees(student.best_of_restarts, reference.best_of_restarts, *arguments)
+    arguments = squared_norm, squared_norm_gradient, np.array([[2.0], [0.0], [1.0]]), 0.1, 2
+    assert_close(student.best_of_restarts(*arguments), [0])
 
 
 @exercise("best_of_restarts", points=2)

@@ -57,6 +57,7 @@ INDEPENDENT = [
     TALL[0] * [1, 0.01],
     CORRELATED,
     NOISE,
+    np.random.default_rng(0).normal(size=(50, 45)),
 ]
 
 
@@ -273,5 +274,5 @@ def test_mle_is_a_maximum(student, problem):
 def test_mle_of_any_problem(student):
     """It holds for one feature or many, any scale, little noise, and a y of integers."""
     for X, y in [*FULL_RANK, (TALL[0], TALL[0] @ TALL[2] + TALL[1] / 5000)]:
-        if len(X) > X.shape[1]:
+        if np.linalg.matrix_rank(np.column_stack([X, y])) > X.shape[1]:
             assert_parts_close(student.gaussian_mle(X, y), reference.gaussian_mle(X, y), "θ", "σ²")

@@ -7,7 +7,14 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from autograder.testing import assert_close, assert_equal, exercise, load_reference, numbers, parts
+from autograder.testing import (
+    assert_close,
+    assert_equal,
+    assert_parts_close,
+    exercise,
+    load_reference,
+    numbers,
+)
 from autograder.testing.strategies import predictions, rankings, vectors
 
 reference = load_reference(__file__)
@@ -33,7 +40,7 @@ EMPTY_CELLS = [
     for sizes in ([1, 1, 1, 1], [2, 3, 5, 1])
     for present in np.ndindex(2, 2, 2, 2)
     if 0 < sum(present) < 4
-]
+] + [with_counts(1, 200, 199, 0)]
 # More than a byte can count.
 MANY = with_counts(300, 400, 700, 1100)
 UNUSUAL_SCORES = [
@@ -68,23 +75,18 @@ def at_scale(function):
     return function(*a_million_scores())
 
 
-def assert_same_pair(result, expected, names):
-    for got, wanted, name in zip(parts(result, *names), expected, names, strict=True):
-        assert_close(got, wanted, name)
-
-
 def check_precision_recall(student, *arguments):
     result, expected = (
         student.precision_recall_at(*arguments),
         reference.precision_recall_at(*arguments),
     )
-    assert_same_pair(result, expected, ["precisions", "recalls"])
+    assert_parts_close(result, expected, "precisions", "recalls")
 
 
 def check_curve(student, y_true, scores):
     y_true, scores = np.array(y_true), np.array(scores)
-    assert_same_pair(
-        student.roc_curve(y_true, scores), reference.roc_curve(y_true, scores), ["fpr", "tpr"]
+    assert_parts_close(
+        student.roc_curve(y_true, scores), reference.roc_curve(y_true, scores), "fpr", "tpr"
     )
 
 
@@ -254,6 +256,15 @@ def test_precision_recall_of_nothing(student, y_true):
     check_precision_recall(student, np.array(y_true), scores, np.array([-1.0, 0.5, 2.0]))
 
 
+@exercise("precision_recall_at", points=1)
+def test_sweep_on_coarse_scores(student):
+    """Any threshold may come first, even one that leaves no positive prediction."""
+    rng = np.random.default_rng(0)
+    for n in np.arange(40) % 5 + 1:
+        y_true, scores = rng.integers(2, size=n), rng.integers(-1, 3, n) / 4
+        check_precision_recall(student, y_true, scores, rng.integers(-2, 4, 4) / 4)
+
+
 @exercise("roc_curve", points=7)
 @given(rankings())
 @example(LECTURE)
@@ -285,7 +296,7 @@ def test_curve_on_any_numbers(student):
 def test_curve_at_scale(student):
     """A million scores take O(n log n) time."""
     curve = student.roc_curve(*a_million_scores())
-    assert_same_pair(curve, at_scale(reference.roc_curve), ["fpr", "tpr"])
+    assert_parts_close(curve, at_scale(reference.roc_curve), "fpr", "tpr")
 
 
 @exercise("roc_auc", points=6)

@@ -14,7 +14,7 @@ from autograder.testing import (
     load_reference,
     numbers,
 )
-from autograder.testing.edges import LARGE_SCORES, as_arrays
+from autograder.testing.edges import LARGE_SCORES, as_arrays, coincidences
 from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import (
     binary_problems,
@@ -51,10 +51,12 @@ UNUSUAL_PROBLEMS = as_arrays(
     ([[1.0, 2.0, 0.5], [-0.5, 1.5, 1.0]], [1, 1], [0.5, -0.25, 1.0]),
     ([[1.0, 2.0], [-0.5, 1.5], [0.0, 0.0]], [0, 0, 0], [0.0, 0.0]),
     ([[1.5, 0.25], [-0.5, 1.5], [0.75, -1.0]], [1, 0, 1], [1, -2]),
+    *((X, (y > 0).astype(int), theta) for X, y, theta in coincidences()),
 )
 CONFIDENT_PROBLEMS = as_arrays(
     *(([[score / 4]], [label], [4.0]) for score in LARGE_SCORES for label in (0, 1)),
     ([[10.0, 0.0], [0.0, 10.0], [0.01, 0.02], [5.0, -5.0]], [0, 0, 1, 1], [100.0, -100.0]),
+    ([[900.0, -899.0]], [1], [1.0, 1.0]),
 )
 MANY_EXAMPLES = (
     np.sin(np.arange(4000.0)).reshape(-1, 2),
@@ -221,6 +223,8 @@ def test_probabilities_are_stable(student):
     for scores in ([1000.0, -1000.0], LARGE_SCORES):
         X, theta = np.array([[score / 4, 1.0] for score in scores]), np.array([4.0, 0.0])
         assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
+    X, _, theta = CONFIDENT_PROBLEMS[-1]
+    assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
 
 
 @exercise("logistic_loss", points=7)
@@ -289,12 +293,14 @@ def test_fit(student, problem, lr, n_steps):
 @exercise("fit_logistic", points=3)
 @pytest.mark.parametrize(
     ("scale", "lr", "n_steps"),
-    [(1, 0.5, 0), (1, 0.5, 200), (1, 1e-7, 40), (1e-9, 1e6, 5), (1, 6.0, 3)],
+    [(1, 0.5, 0), (1, 0.5, 200), (1, 1e-7, 40), (1e-9, 1e6, 5), (1, 6.0, 3), (100, 1e-4, 3)],
 )
 def test_fit_takes_exactly_n_steps(student, scale, lr, n_steps):
     """It takes exactly n_steps steps of that size: none or many, tiny or large."""
     X, y = scale * np.array([[1.0, 2.0], [-0.5, 1.5], [1.0, 1.0]]), np.array([1, 1, 0])
     assert_close(student.fit_logistic(X, y, lr, n_steps), reference.fit_logistic(X, y, lr, n_steps))
+    separable = np.eye(2), np.array([1, 0]), min(20 * lr, 10), n_steps
+    assert_close(student.fit_logistic(*separable), reference.fit_logistic(*separable))
 
 
 @exercise("fit_logistic", points=2)

@@ -13,6 +13,7 @@ from autograder.testing import (
     load_reference,
     numbers,
 )
+from autograder.testing.edges import coincidences
 from autograder.testing.slopes import finite_differences
 from autograder.testing.strategies import (
     learning_rates,
@@ -39,6 +40,11 @@ UNUSUAL_PROBLEMS = [
         ([[1.0, 2.0], [-0.5, 1.5]], [1, 0], [[0.75, -0.5], [0.25, 1.0]]),
         ([[1.0, 2.0], [-0.5, 1.5]], [0, 0], [[0.5, 1.0, -0.25], [0.25, -1.0, 0.75]]),
         ([[1.0], [-0.5], [0.25]], [3, 1, 3], [[0.5, 1.0, -0.25, 0.0, 2.0]]),
+        *(
+            (X, y.astype(int) % K, np.column_stack([theta, theta[::-1], 0 * theta][:K]))
+            for X, y, theta in coincidences()
+            for K in (2, 3)
+        ),
     ]
 ]
 MANY_EXAMPLES = (np.sin(np.arange(2000.0)).reshape(-1, 2), np.arange(1000) % 3, UNEVEN[2])
@@ -53,9 +59,16 @@ LARGE_SCORES = np.array(
         [0.0, 17.0, 40.0],
         [-12.0, -17.0, -30.0],
         [100.0, 400.0, 401.0],
+        [0.0, -743.0, -730.0],
     ]
 )
-STABILITY_CASES = [*LARGE_SCORES[:, None], LARGE_SCORES[:2], LARGE_SCORES, *LARGE_SCORES[:3]]
+STABILITY_CASES = [
+    *LARGE_SCORES[:, None],
+    LARGE_SCORES[:2],
+    LARGE_SCORES,
+    *LARGE_SCORES[:3],
+    LARGE_SCORES[[1, 4]],
+]
 CONFIDENT_PROBLEMS = [
     *((np.array([[4.0]]), np.array([k]), row[None] / 4) for row in LARGE_SCORES for k in range(3)),
     (LARGE_SCORES, np.arange(len(LARGE_SCORES)) % 3, np.eye(3)),
@@ -86,7 +99,8 @@ def test_one_hot(student, problem):
 
 @exercise("one_hot", points=2)
 @pytest.mark.parametrize(
-    ("y", "n_classes"), [([0, 1], 3), ([3, 1, 3], 5), ([1], 2), ([0, 0], 1), ([11], 12)]
+    ("y", "n_classes"),
+    [([0, 1], 3), ([3, 1, 3], 5), ([1], 2), ([0, 0], 1), ([11], 12), ([1, 299], 300)],
 )
 def test_one_hot_with_absent_classes(student, y, n_classes):
     """There are n_classes columns, whichever classes occur."""
@@ -240,12 +254,14 @@ def test_fit(student, problem, lr, n_steps):
 @exercise("fit_softmax", points=2)
 @pytest.mark.parametrize(
     ("scale", "lr", "n_steps"),
-    [(1, 0.5, 0), (1, 0.5, 200), (1, 1e-7, 40), (1e-9, 1e6, 5), (1, 6.0, 3)],
+    [(1, 0.5, 0), (1, 0.5, 200), (1, 1e-7, 40), (1e-9, 1e6, 5), (1, 6.0, 3), (100, 1e-4, 3)],
 )
 def test_fit_takes_exactly_n_steps(student, scale, lr, n_steps):
     """It takes exactly n_steps steps of that size: none or many, tiny or large."""
     arguments = scale * UNEVEN[0], np.array([2, 0, 1, 0]), 3, lr, n_steps
     assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
+    separable = np.eye(2), np.array([1, 0]), 2, min(20 * lr, 10), n_steps
+    assert_close(student.fit_softmax(*separable), reference.fit_softmax(*separable))
 
 
 @exercise("fit_softmax", points=2)
@@ -272,6 +288,13 @@ def test_reduced_parameters_of_thin_matrices(student, W):
     """The result is (d, K − 1) for two classes and for one feature too."""
     W = np.array(W)
     assert_close(student.reduce_parameters(W), reference.reduce_parameters(W))
+
+
+@exercise("reduce_parameters", points=1)
+def test_reduced_parameters_of_coarse_matrices(student):
+    """Columns may be equal, zero, or add up to zero."""
+    for W in [*(W for _, _, W in UNUSUAL_PROBLEMS), np.array([[1.0, 2.0], [3.0, -2.0]])]:
+        assert_close(student.reduce_parameters(W), reference.reduce_parameters(W))
 
 
 @exercise("fit_one_vs_all", points=7)
@@ -335,7 +358,8 @@ def test_predicted_class_on_a_tie(student):
     """The lowest index wins a tie."""
     X = np.array([[1.0, 1.0, 0.0], [0.0, 2.0, 2.0], [0.0, 0.0, 0.0], [-1.0, -2.0, -1.0]])
     assert_equal(student.predict_class(X, np.eye(3)), [0, 1, 0, 0])
-    for n_classes in (4, 40):
+    assert_equal(student.predict_class(X[:, :2], np.eye(2)), [0, 1, 0, 0])
+    for n_classes in (2, 4, 40):
         W = (np.arange(n_classes)[None] >= n_classes // 2).astype(float)
         assert_equal(student.predict_class(np.array([[1.0], [-1.0]]), W), [n_classes // 2, 0])
 

@@ -250,6 +250,12 @@ def test_path_of_any_lambdas(student, lams):
         arguments = ridge, X, y, np.array(lams)
         assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
 
+    def zero_from_one_up(X, y, lam):
+        return X[0] * max(0, -np.log(lam + 1e-12))
+
+    arguments = zero_from_one_up, *TALL[:2], np.array([*lams, 1e-9, 1e-10])
+    assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
+
 
 @exercise("uncertain_fraction", points=4)
 @given(arrays((9, 2)), arrays((2,), size=1), st.sampled_from([0.07, 0.13, 0.21, 0.33]))
@@ -270,10 +276,10 @@ def test_larger_weights_leave_less_doubt(student):
 
 
 @exercise("uncertain_fraction", points=2)
-@pytest.mark.parametrize("margin", [0.0, 1e-5, 0.25, 0.4999])
+@pytest.mark.parametrize("margin", [0.0, 1e-5, 0.25, 0.4999, 0.4999999])
 def test_uncertain_fraction_at_the_extremes(student, margin):
     """It holds for any shape and margin. Nothing is less than 0 away, not even 0.5 itself."""
-    fine = np.linspace(-12, 12, 1537)[:, None], None, np.array([1])
+    fine = np.linspace(-24, 24, 1537)[:, None], None, np.array([1])
     for X, _, w in [*EDGES, fine]:
         assert_agrees(student.uncertain_fraction, reference.uncertain_fraction, X, w, margin)
 
@@ -417,3 +423,4 @@ def test_selection_of_any_lambdas(student):
         {0.1: [3e30], 1.0: [1e30], 5.0: [2e30]},
     ):
         check_table(student, errors, [[2, 5]])
+    check_table(student, {0.1: [1.0, 0.0], 1.0: [3.0, -4.0], 5.0: [2.0, 2.0]}, [[2, 5], [0]])

@@ -52,7 +52,7 @@ Y, THETA = np.array([1, 0, 1]), np.array([0.25, -0.5, 1.0, 0.75, -1.25, 2.0])
 LECTURE_INDICES = [5, 9, 12, 45, 154, 509, 4089, 45314, 988576]
 LECTURE_LINE = "1 " + " ".join(f"{index}:1" for index in LECTURE_INDICES)
 # `make pass-marks` measures honest trainers against these. The docstring states them too.
-SOME_SIGNAL_AUC, GOOD_AUC, GOOD_LOG_LOSS = 0.60, 0.64, 0.633
+SOME_SIGNAL_AUC, GOOD_AUC, GOOD_LOG_LOSS = 0.60, 0.64, 0.65
 TRAINING_SECONDS = 60
 
 
@@ -173,7 +173,7 @@ def test_parsing(student, label, row):
 @exercise("parse_libsvm_line", points=2)
 def test_parsing_any_numbers(student):
     """Any positive label is 1, and any other 0. Indices may be large, and zeros are kept."""
-    for label in ("+1", "-1", "2", "0.25", "1.0", "-1.0", "0.0", "-0.5", "+0", "1e-3"):
+    for label in ("+1", "-1", "2", "0.25", "1.0", "-1.0", "0.0", "-0.5", "+0", "0.00", "1e-3"):
         check_parsing(student, f"{label} 3:1")
     check_parsing(student, LECTURE_LINE, "0 1:0 2:-0.0 3:1e-3 4:-2.5E2 5:+.5 6:7. 7:0.123456789")
     check_parsing(student, "1 16777217:1e300 3000000001:1")
@@ -265,7 +265,8 @@ def test_split_of_any_length(student):
 def test_split_with_equal_times(student):
     """Equal times keep their order, even across a cut."""
     for n in (10, 60, 1000):
-        for timestamps in (np.random.default_rng(0).integers(3, size=n) / 2, np.full(n, 7)):
+        shuffled = np.random.default_rng(0).integers(3, size=n) / 2
+        for timestamps in (shuffled, np.sort(shuffled)[::-1], np.full(n, 7)):
             order = np.concatenate([indices(part) for part in student.split_by_time(timestamps)])
             is_sorted = len(set(order)) == n and all(np.diff(timestamps[order]) >= 0)
             is_stable = not is_sorted or all(order == np.argsort(timestamps, kind="stable"))
@@ -302,7 +303,11 @@ def check_share(student, y, rate, n_seeds):
     # Six standard errors for coin flips, and one example for a count that is rounded.
     slack = 6 * np.sqrt(rate * (1 - rate) / negatives / n_seeds) + 1 / negatives
     is_right = abs(share - rate) <= slack
-    mistake = "keeps_the_complement" if abs(1 - share - rate) <= slack else None
+    mistake = None
+    if abs(1 - share - rate) <= slack:
+        mistake = "keeps_the_complement"
+    elif abs(1 - np.exp(-rate) - share) <= slack / 2:  # What is left once repeats are merged.
+        mistake = "draws_with_replacement"
     observation = "The share of the negatives that is kept is wrong."
     assert_that(is_right, observation, share, f"about {rate}", mistake=mistake)
 
@@ -501,7 +506,7 @@ def test_model_ranks_well(student):
 
 @exercise("train_ctr_model", points=5, scale_seconds=TRAINING_SECONDS)
 def test_model_is_calibrated(student):
-    """On later flights, the log loss is at most 0.633."""
+    """On later flights, the log loss is at most 0.65."""
     _, loss = trained(student)
     observation, expected = "Its probabilities are poor.", f"a log loss of at most {GOOD_LOG_LOSS}"
     assert_that(loss <= GOOD_LOG_LOSS, observation, loss, expected, mistake="poorly_calibrated")
