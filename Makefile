@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow lint audit audit-seeds mutation pass-marks pins
+.PHONY: demo test test-slow lint audit audit-seeds notebooks bench-check mutation pass-marks pins
 
 demo: .venv/.grader
 	$(BIN)/linlab demo --out demo
@@ -27,6 +27,13 @@ audit: .venv/.grader
 
 audit-seeds: .venv/.grader
 	$(BIN)/linlab audit --seeds 10
+
+notebooks: .venv/.dev
+	$(BIN)/python tools/run_notebooks.py
+	$(BIN)/python tools/run_notebooks.py --stubs
+
+bench-check: .venv/.dev
+	$(BIN)/python tools/benchmark_check.py
 
 # `make mutation HW=hw6` tries one assignment.
 mutation: .venv/.dev

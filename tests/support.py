@@ -81,7 +81,7 @@ def copy_course(folder, name="hw6"):
     for part in ("reference", "assignments"):
         shutil.copytree(ROOT / part / name, folder / part / name)
     for kind in ("public", "hidden"):
-        (folder / "tests" / kind).mkdir(parents=True)
+        (folder / "tests" / kind).mkdir(parents=True, exist_ok=True)
         shutil.copy(ASSIGNMENTS[name].tests_path(kind), folder / "tests" / kind)
     return folder
 

@@ -54,6 +54,7 @@ def panels(
 def grid_around(points: Array, size: int = 120, margin: float = 0.08) -> tuple[Array, Array, Array]:
     """Over (n, 2) points: the two (size, size) coordinate arrays, and the grid as rows."""
     low, high = points.min(axis=0), points.max(axis=0)
-    first, second = np.linspace(low - margin * (high - low), high + margin * (high - low), size).T
+    padding = margin * (high - low)
+    first, second = np.linspace(low - padding, high + padding, size).T
     across, up = np.meshgrid(first, second)
     return across, up, np.column_stack([across.ravel(), up.ravel()])
