@@ -64,7 +64,8 @@ def make_notebook(assignment: Assignment) -> str | None:
     path = assignment.folder / HANDOUT_NAME
     if not path.exists():
         return None
-    handout, stub = read_course_file(path), make_stub(assignment)
+    handout = re.sub(r"(?m)[ \t]+$", "", read_course_file(path)).strip() + "\n"
+    stub = make_stub(assignment)
     found = [name or directive for directive, name in _DIRECTIVE.findall(handout)]
     if found != (wanted := ["setup", *assignment.exercise_names, "summary"]):
         raise CourseError(f"{path}: its directives must be for {', '.join(wanted)}, in that order")
