@@ -85,7 +85,7 @@ def format_libsvm_line(label: int, indices: Indices, values: Vector) -> str:
 
     Single spaces separate the items, and there is no line end. The values are finite, and must
     parse back to exactly the same numbers: any digits that do are right. A whole value has no
-    decimal point, though from 1e16 up it may. A value of 0 is kept. Returns a string.
+    decimal point, however large it is. A value of 0 is kept. Returns a string.
 
     >>> format_libsvm_line(1, np.array([5, 9, 12]), np.array([1.0, 0.25, 1.0]))
     '1 5:1 9:0.25 12:1'

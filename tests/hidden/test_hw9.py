@@ -206,8 +206,7 @@ def check_formatting(student, label, row):
     require(re.fullmatch(f"{label}{items}", line), "It should be the label, then each index:value.")
     for text, value in zip(re.findall(r":(\S+)", line), row[1], strict=True):
         require(float(text) == value, f"{text} does not parse back to exactly {value}.")
-        if value.is_integer() and abs(value) < 1e16:
-            require("." not in text, f"{text} is whole, but has a decimal point.")
+        require(value % 1 or "." not in text, f"{text} is whole, but has a decimal point.")
 
 
 @exercise("format_libsvm_line", points=3)
@@ -223,7 +222,7 @@ def test_formatting(student, label, row):
 def test_formatting_whole_values(student):
     """A whole value has no decimal point, as in the lecture's line. A row may be empty."""
     check_formatting(student, 1, (np.array(LECTURE_INDICES), np.ones(9)))
-    values = np.array([0.0, 10.0, -3.0, 0.5, 2500.0, 123456789.0, 2.0**49, 1e20])
+    values = np.array([0.0, 10.0, -3.0, 0.5, 2500.0, 123456789.0, 2.0**49, 1.25e20])
     check_formatting(student, np.int64(0), (np.arange(1, 9), values))
     check_formatting(student, 0, EMPTY_ROW)
     check_formatting(student, 1, (np.arange(1, 1102), np.ones(1101)))

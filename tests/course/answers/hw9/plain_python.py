@@ -32,7 +32,8 @@ def parse_libsvm_line(line):
 
 
 def format_libsvm_line(label, indices, values):
-    return f"{label} " + " ".join(f"{i}:{v:.17g}" for i, v in zip(indices, values, strict=True))
+    texts = [f"{value:.16e}" if value % 1 else f"{value:.0f}" for value in values]
+    return f"{label} " + " ".join(f"{i}:{text}" for i, text in zip(indices, texts, strict=True))
 
 
 def split_by_time(timestamps):
