@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -80,9 +81,27 @@ def _audit(assignment: Assignment, seeds: int, jobs: int, console: Console) -> _
         report(fault)
     trials = [*both, *mistake_trials(assignment, "hidden"), *idle_trials(public)]
     for seed in range(seeds):
-        for fault in sorted(_try(load_suite(assignment, "hidden", seed), trials, jobs, tally)):
+        suite = load_suite(assignment, "hidden", seed)
+        due = _without_fixed_slow_tests(suite, trials) if seed else (suite, trials)
+        for fault in sorted(_try(*due, jobs, tally)):
             report(fault)
     return tally
+
+
+def _without_fixed_slow_tests(suite: Suite, trials: list[Trial]) -> tuple[Suite, list[Trial]]:
+    """A test at scale that draws no example is the same on every seed, so once is enough."""
+    tests = {
+        name: own[:1] + [test for test in own[1:] if test.is_drawn or not test.scale_seconds]
+        for name, own in suite.tests.items()
+    }
+    dropped = {test.name for name in tests for test in suite.tests[name] if test not in tests[name]}
+    drawn = frozenset(name for name in tests if any(test.is_drawn for test in suite.tests[name]))
+    kept = []
+    for trial in trials:
+        only = drawn & (trial.submission.only or drawn)
+        if only and trial.exhausts not in dropped:
+            kept.append(replace(trial, submission=replace(trial.submission, only=only)))
+    return replace(suite, tests=tests), kept
 
 
 def _false_diagnoses(suite: Suite) -> Iterator[str]:
@@ -98,6 +117,8 @@ def _false_diagnoses(suite: Suite) -> Iterator[str]:
 
 
 def _try(suite: Suite, trials: list[Trial], jobs: int, tally: _Tally) -> Iterator[str]:
+    if not trials:
+        return
     launcher, confinement = open_launcher()
     with launcher:
         Grader(suite, launcher, confinement).verify_course()

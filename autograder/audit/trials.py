@@ -28,6 +28,8 @@ class Trial:
     answers: int
     # What is amiss with one exercise's result, if anything is.
     judge: Callable[[ExerciseResult], str | None]
+    # The test on which it should run out of time or memory.
+    exhausts: str | None = None
 
 
 def right_trials(assignment: Assignment) -> Iterator[Trial]:
@@ -56,7 +58,7 @@ def mistake_trials(assignment: Assignment, kind: SuiteKind) -> Iterator[Trial]:
         only = _with_callers(entry.exercise, solution)
         submission = Submission(entry.name, assignment.filename, source, only=only)
         judge = _must_be_named if kind == "hidden" else _must_not_be_misnamed
-        yield Trial("mistake", submission, 1, partial(judge, entry))
+        yield Trial("mistake", submission, 1, partial(judge, entry), entry.exhausts)
 
 
 def shortfalls(assignment: Assignment) -> Iterator[str]:

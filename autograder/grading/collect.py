@@ -31,6 +31,10 @@ class Test:
     parameters: list[dict[str, Any]] = field(default_factory=list)
 
     @property
+    def is_drawn(self) -> bool:
+        return hasattr(self.function, "hypothesis")
+
+    @property
     def body(self) -> Callable[..., None]:
         handle = getattr(self.function, "hypothesis", None)
         return handle.inner_test if handle else self.function
