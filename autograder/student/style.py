@@ -1,11 +1,11 @@
 """What the assignments' `figures.py` modules share: colour-blind-safe colours, and axes."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
@@ -20,6 +20,17 @@ DASHES = ("-", "--", "-.", ":")
 SEQUENTIAL = "cividis"
 # From class 0, which is blue, through white at a probability of a half, to class 1.
 DIVERGING = LinearSegmentedColormap.from_list("classes", [SKY, "white", ORANGE])
+# The same, light enough for points to show on it.
+PALE = ListedColormap(0.45 + 0.55 * DIVERGING(np.linspace(0, 1, 256)))
+
+
+class Points(NamedTuple):
+    """Examples with two standardized features, and the names to draw them with."""
+
+    X: Array
+    y: Array
+    features: list[str]
+    classes: list[str]
 
 
 def line_style(index: int) -> dict[str, Any]:

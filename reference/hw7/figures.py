@@ -1,38 +1,25 @@
 """hw7's figures. They draw the numbers that they are given."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 
 from autograder.student.style import (
     BLUE,
     COLOURS,
-    DIVERGING,
     GREY,
     MARKERS,
     ORANGE,
+    PALE,
     Array,
+    Points,
     grid_around,
     line_style,
     new_figure,
     panels,
     point_style,
 )
-
-# Pale enough for the examples to stand out against it.
-PALE = ListedColormap(0.45 + 0.55 * DIVERGING(np.linspace(0, 1, 256)))
-
-
-class Points(NamedTuple):
-    """Examples with two standardized features, and the names to draw them with."""
-
-    X: Array
-    y: Array
-    features: list[str]
-    classes: list[str]
 
 
 def images(columns: Array, label: str) -> None:

@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from autograder.course.catalogue import load_catalogue
 from autograder.course.stubs import make_solution, top_level_functions
 from autograder.errors import LinlabError
 from autograder.publish.bundle import bundle_files
@@ -37,15 +38,15 @@ def formulas(tree):
         if isinstance(node, ast.Name) and node.id != "np":
             node.id = "_"
     for node in ast.walk(tree):
-        steps = [each for each in ast.walk(node) if isinstance(each, ast.BinOp | ast.Call)]
-        is_arithmetic = any(isinstance(each, ast.BinOp) for each in steps)
-        if isinstance(node, ast.BinOp | ast.Call) and is_arithmetic and len(steps) >= 3:
-            yield ast.unparse(node)
+        if isinstance(node, ast.BinOp | ast.Call):
+            # A step is an operator or a named method. A call of `_` could be anything.
+            steps = [each for each in ast.walk(node) if isinstance(each, ast.BinOp | ast.Attribute)]
+            if len(steps) >= 3 and any(isinstance(each, ast.BinOp) for each in steps):
+                yield ast.unparse(node)
 
 
 def leaks(files):
     sources = [make_solution(each) for each in ASSIGNMENTS.values()]
-    sources += [path.read_text("utf-8") for path in ROOT.glob("reference/*/mistakes.py")]
     secret = {formula for source in sources for formula in formulas(ast.parse(source))}
     return {
         (name, formula)
@@ -55,16 +56,18 @@ def leaks(files):
     }
 
 
-def test_no_code_in_it_has_a_formula_of_a_solution_or_a_mistake(files):
+def test_no_code_in_it_has_a_formula_of_a_solution(files):
     assert leaks(files) == set()
     assert leaks({"planted.py": b"g = A.T @ (f(A, w) - t) / len(t)"})
 
 
-def test_no_file_has_a_line_of_a_solution_or_a_hidden_test(files):
+def test_no_file_has_a_line_of_a_solution_a_mistake_or_a_hidden_test(files):
     everything = b"\n".join(files.values()).decode(errors="replace")
     assert "### BEGIN" not in everything.replace('### BEGIN SOLUTION")', "")
     for name, assignment in ASSIGNMENTS.items():
         own = set(solution(name).splitlines()) - set(stub(name).splitlines())
+        for entry in load_catalogue(assignment):
+            own |= set(entry.source().splitlines()[1:]) - set(stub(name).splitlines())
         assert own and not [line for line in own if len(line) > 40 and line.strip() in everything]
         public = assignment.tests_path("public").read_text("utf-8")
         hidden = top_level_functions(assignment.tests_path("hidden").read_text("utf-8"))
