@@ -67,8 +67,9 @@ def test_no_file_has_a_line_of_a_solution_a_mistake_or_a_hidden_test(files):
     for name, assignment in ASSIGNMENTS.items():
         own = set(solution(name).splitlines()) - set(stub(name).splitlines())
         for entry in load_catalogue(assignment):
-            own |= set(entry.source().splitlines()[1:]) - set(stub(name).splitlines())
-        assert own and not [line for line in own if len(line) > 40 and line.strip() in everything]
+            own |= set(entry.source().partition(":\n")[2].splitlines())
+        lines = {line.strip() for line in own if len(line.strip()) > 36}
+        assert lines and [line for line in lines if line in everything] == []
         public = assignment.tests_path("public").read_text("utf-8")
         hidden = top_level_functions(assignment.tests_path("hidden").read_text("utf-8"))
         titles = {ast.get_docstring(each) for each in hidden.values()} - {None}

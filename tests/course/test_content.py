@@ -48,3 +48,5 @@ def test_the_trainer_s_docstring_states_its_data_and_pass_marks(suite_of):
         f"log loss of at most {hidden['GOOD_LOG_LOSS']}",
     ):
         assert words in stub("hw9")
+    marks = f"auc_mark={hidden['GOOD_AUC']}, loss_mark={hidden['GOOD_LOG_LOSS']}"
+    assert marks in ASSIGNMENTS["hw9"].notebook_path.read_text("utf-8")

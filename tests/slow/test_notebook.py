@@ -16,7 +16,8 @@ def test_checks_and_experiments_follow_each_save(tmp_path):
 
     def save(source):
         # A whole second on, as a person's next save would be.
-        return f"import time; time.sleep(1.1); open('linear_regression.py', 'wb').write({source.encode()!r});"
+        write = f"open('linear_regression.py', 'wb').write({source.encode()!r})"
+        return f"import time; time.sleep(1.1); {write};"
 
     wrong, right = with_mistakes("hw1", "loss_without_the_half"), solution("hw1")
     sources = [*setup, *look, save(wrong), *look, save(right), *look, *setup, *look]
