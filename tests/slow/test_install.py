@@ -106,3 +106,6 @@ def try_out(environment, home, suite, user):
 
     shown = succeed(environment / "bin/linlab", "demo", "--out", "demo", **options)
     assert "Graded 12 submissions" in shown and "unconfined" not in shown
+    succeed(environment / "bin/linlab", "release", "hw6", "--out", "bundle", **options)
+    released = {path.name for path in (home / "bundle").rglob("*") if path.stat().st_size}
+    assert released >= {"hw6.ipynb", "start.py", "LICENSE", "digits.csv", "figures.py"}
