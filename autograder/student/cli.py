@@ -1,5 +1,6 @@
 """The students' commands, which are all that a bundle has. The staff's `linlab` adds more."""
 
+import atexit
 import codecs
 import gc
 import io
@@ -86,6 +87,7 @@ def list_progress(course: Course = None) -> int:
 def main() -> None:
     # Importing makes many objects and no garbage, and collecting after each 700 slows it.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # spares the exit a last walk over all of them
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=SPELL_OUT)
