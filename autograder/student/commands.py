@@ -66,12 +66,12 @@ def watch(target: Target, encoding: str | None) -> int:
             with suppress(FileNotFoundError):
                 if (stamp := (file.stat().st_mtime_ns, file.stat().st_size)) != checked:
                     checked, result = stamp, checker.check(file, target.exercise, encoding)
+                    code = _exit_code(result)  # Before showing it: Ctrl-C can follow at once.
                     console.clear()
                     _show(result, target)
                     console.print(
                         "Watching: save the file to check again, or press Ctrl-C.", style="dim"
                     )
-                    code = _exit_code(result)
             next(beats)
     return code
 

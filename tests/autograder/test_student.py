@@ -124,6 +124,8 @@ def test_debug_stops_at_a_breakpoint_and_check_does_not(student):
 def test_watch_checks_again_at_each_save(bundle):
     env = os.environ | {"PYTHONPATH": str(bundle), "PYTHONUNBUFFERED": "1"}
     options = {"cwd": bundle, "env": env, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    # A shell's background jobs ignore Ctrl-C, and their children inherit that.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*LINLAB, "check", "hw6", "--watch"], **options) as watcher:
         try:
             for source, passing in ((None, 0), (WRONG, 9), (solution(), 11)):
