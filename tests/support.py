@@ -3,6 +3,7 @@
 import inspect
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -70,6 +71,11 @@ def run(*command, env=(), **options):
         errors="replace",
         **options,
     )
+
+
+def allow_ctrl_c():
+    """A `preexec_fn`. A shell's background jobs ignore Ctrl-C, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def linlab(*arguments, **options):

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from autograder.publish.commands import release
-from tests.support import LINLAB, linlab, solution, stub, with_mistakes
+from tests.support import LINLAB, allow_ctrl_c, linlab, solution, stub, with_mistakes
 
 MODULE = "assignments/hw6/logistic_regression.py"
 WRONG = with_mistakes("hw6", "sums_the_gradient")
@@ -124,8 +124,7 @@ def test_debug_stops_at_a_breakpoint_and_check_does_not(student):
 def test_watch_checks_again_at_each_save(bundle):
     env = os.environ | {"PYTHONPATH": str(bundle), "PYTHONUNBUFFERED": "1"}
     options = {"cwd": bundle, "env": env, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    # A shell's background jobs ignore Ctrl-C, and their children inherit that.
-    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    options["preexec_fn"] = allow_ctrl_c
     with subprocess.Popen([*LINLAB, "check", "hw6", "--watch"], **options) as watcher:
         try:
             for source, passing in ((None, 0), (WRONG, 9), (solution(), 11)):

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from tests.support import LINLAB, linlab, solution, with_mistakes, write_class
+from tests.support import LINLAB, allow_ctrl_c, linlab, solution, with_mistakes, write_class
 
 FOREVER = "while True: pass"
 # Under the limit in CPU time, but over the limit on the clock when the machine is busy.
@@ -72,7 +72,7 @@ def test_stopping_leaves_no_process_or_scratch_folder(confined, tmp_path, stop, 
         env=os.environ | {"TMPDIR": str(temporary)},
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        preexec_fn=allow_ctrl_c,
     ) as grader:
         wait_until(lambda: any("started" in files for _, _, files in os.walk(temporary)))
         family = psutil.Process(grader.pid).children(recursive=True)
