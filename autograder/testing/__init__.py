@@ -14,6 +14,7 @@ from autograder.testing.compare import (
 )
 from autograder.testing.convexity import assert_convex
 from autograder.testing.marks import exercise, load_reference
+from autograder.testing.once import computed_once
 
 __all__ = [
     "assert_agrees",
@@ -23,6 +24,7 @@ __all__ = [
     "assert_equal",
     "assert_parts_close",
     "assert_that",
+    "computed_once",
     "exercise",
     "indices",
     "load_reference",

@@ -1,10 +1,11 @@
 """Ties a test file to its assignment, and a test to its exercise."""
 
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING
 
 from autograder.course.layout import assignment_of_test
 from autograder.course.modules import import_reference
+from autograder.testing.once import computed_once
 
 if TYPE_CHECKING:
     import pytest
@@ -25,5 +26,16 @@ def exercise(
 
 
 def load_reference(test_file: str) -> ModuleType:
-    """Import the reference solution for the test file whose `__file__` is given."""
-    return import_reference(assignment_of_test(test_file))
+    """Import the reference solution for the test file whose `__file__` is given.
+
+    Its exercises are `computed_once`, since every student's tests ask them the same things.
+    """
+    assignment = assignment_of_test(test_file)
+    module = import_reference(assignment)
+    # This is a copy, so that the reference's calls of its own functions are not remembered too.
+    reference = ModuleType(module.__name__)
+    vars(reference).update(vars(module))
+    for name in assignment.exercise_names:
+        if isinstance(function := getattr(module, name, None), FunctionType):
+            setattr(reference, name, computed_once(function))
+    return reference
