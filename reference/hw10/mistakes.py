@@ -10,42 +10,52 @@ _SUM = "Your gradients are sums over the examples. The loss is their mean."
 _OVERFLOW = "An exponential overflows at large scores, and ∞/∞ is NaN."
 
 
-@mistake("cross_features", "Each feature is crossed with itself too. Only pairs with i < j count.")
+@mistake(
+    "cross_features", "Each feature is also crossed with itself. Use only the pairs with i < j."
+)
 def includes_the_squares(X: Matrix) -> Matrix:
     i, j = np.triu_indices(X.shape[1])
     return X[:, i] * X[:, j]
 
 
-@mistake("cross_features", "The pairs are right, but out of order. Finish i = 0 before i = 1.")
+@mistake(
+    "cross_features",
+    "The pairs are right, but their order is wrong. All pairs with i = 0 come before i = 1.",
+)
 def orders_by_the_second_index(X: Matrix) -> Matrix:
     j, i = np.tril_indices(X.shape[1], k=-1)
     return X[:, i] * X[:, j]
 
 
-@mistake("cross_features", "Only neighbouring features are crossed. Every pair is wanted.")
+@mistake("cross_features", "Only neighbouring features are crossed. Cross every pair.")
 def crosses_neighbours(X: Matrix) -> Matrix:
     return X[:, :-1] * X[:, 1:]
 
 
-@mistake("cross_features", "Each pair comes twice, as (i, j) and as (j, i).")
+@mistake("cross_features", "Each pair appears twice, as (i, j) and as (j, i).")
 def both_orders(X: Matrix) -> object:
     i, j = np.nonzero(1 - np.eye(X.shape[1]))
     return X[:, i] * X[:, j]
 
 
-@mistake("fm_score", "Each pair counts twice, as (i, j) and as (j, i).", concept="factor of two")
+@mistake(
+    "fm_score", "Each pair is counted twice, as (i, j) and as (j, i).", concept="factor of two"
+)
 def counts_pairs_twice(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
     return w0 + X @ w + ((X @ V) ** 2 - X**2 @ V**2).sum(axis=1)
 
 
-@mistake("fm_score", "The square of the sum also pairs each feature with itself. Take those out.")
+@mistake(
+    "fm_score", "The square of the sum also pairs each feature with itself. Remove those terms."
+)
 def keeps_the_self_pairs(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
     return w0 + X @ w + ((X @ V) ** 2).sum(axis=1) / 2
 
 
 @mistake(
     "fm_score",
-    "In the self-pairs, x is not squared. That holds only for 0/1 features.",
+    "In the terms that pair a feature with itself, x is not squared. That is right only for 0/1"
+    " features.",
     concept="squared or not",
 )
 def assumes_binary_features(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
@@ -76,7 +86,7 @@ def pairs_a_feature_with_itself(X: Matrix, y: Labels, w0: float, w: Vector, V: M
 
 @mistake(
     "fm_gradients",
-    "These point downhill. They are the slopes of the log-likelihood.",
+    "The signs are reversed. These are the gradients of the log-likelihood, not of the loss.",
     concept="sign",
 )
 def fm_negated(X: Matrix, y: Labels, w0: float, w: Vector, V: Matrix) -> object:
@@ -91,19 +101,19 @@ def fm_overflows(X: Matrix, y: Labels, w0: float, w: Vector, V: Matrix) -> objec
     return e.sum(), X.T @ e, (X.T * e) @ (X @ V) - (e @ X**2)[:, None] * V
 
 
-@mistake("network_score", "tanh is missing, and without it two layers are one linear model.")
+@mistake("network_score", "tanh is missing. Without it, the two layers equal one linear model.")
 def no_activation(X: Matrix, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> Vector:
     return (X @ W1 + b1) @ w2 + b2
 
 
-@mistake("network_score", "b1 is added after tanh. It belongs inside.")
+@mistake("network_score", "b1 is added after tanh. Add it before tanh.")
 def bias_outside_tanh(X: Matrix, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> Vector:
     return (np.tanh(X @ W1) + b1) @ w2 + b2
 
 
 @mistake(
     "network_score",
-    "These are probabilities. The score is what goes into the sigmoid.",
+    "These are probabilities. The score is the value before the sigmoid is applied.",
     concept="score or probability",
 )
 def returns_probabilities(X: Matrix, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> Vector:
@@ -120,7 +130,7 @@ def network_sums(X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: f
 
 @mistake(
     "network_gradients",
-    "The first layer's gradients leave out the slope of tanh.",
+    "The derivative of tanh is missing from the first layer's gradients.",
     concept="chain rule",
 )
 def skips_the_activation(
@@ -133,7 +143,7 @@ def skips_the_activation(
 
 @mistake(
     "network_gradients",
-    "h(1 − h) is the slope of the sigmoid. The hidden units are tanh.",
+    "h(1 − h) is the derivative of the sigmoid. The hidden units use tanh.",
     concept="chain rule",
 )
 def slope_of_the_sigmoid(
@@ -147,7 +157,7 @@ def slope_of_the_sigmoid(
 
 @mistake(
     "network_gradients",
-    "A hidden unit reaches the score through w2. That factor is missing.",
+    "In the score, each hidden unit is multiplied by its entry of w2. That factor is missing.",
     concept="chain rule",
 )
 def skips_the_output_weights(
@@ -171,7 +181,8 @@ def network_overflows(
 
 @mistake(
     "network_gradients",
-    "In the slope of tanh, tanh is applied to the hidden units, which have had it already.",
+    "In the derivative of tanh, tanh is applied twice. The hidden units' values already include"
+    " it.",
     concept="chain rule",
 )
 def takes_tanh_twice(X: Matrix, y: Labels, W1: Matrix, b1: Vector, w2: Vector, b2: float) -> object:

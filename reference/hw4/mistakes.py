@@ -6,8 +6,10 @@ from autograder.course.catalogue import mistake
 
 from .kernel_regression import Kernel, Matrix, Vector
 
-_EVERYWHERE = "λ is added to every entry. It belongs on the diagonal alone."
-_TRANSPOSED = "The matrix is transposed. Its rows follow A, and its columns B."
+_EVERYWHERE = "λ is added to every entry. Add it only to the diagonal."
+_TRANSPOSED = (
+    "The matrix is transposed. It needs a row for each row of A, and a column for each row of B."
+)
 
 
 @mistake("polynomial_features", "The columns are grouped by feature. Group them by power.")
@@ -18,7 +20,7 @@ def groups_by_feature(X: Matrix, degree: int) -> Matrix:
 
 @mistake(
     "polynomial_features",
-    "The highest power is missing. A range stops before its end.",
+    "The highest power is missing. Python's range does not include its end value.",
     concept="off by one",
 )
 def stops_one_power_short(X: Matrix, degree: int) -> Matrix:
@@ -27,7 +29,7 @@ def stops_one_power_short(X: Matrix, degree: int) -> Matrix:
 
 @mistake(
     "polynomial_features",
-    "X to the power 0 is d columns of ones. One is wanted.",
+    "X to the power 0 gives d columns of ones. There should be only one.",
     concept="the intercept",
 )
 def repeats_the_constant(X: Matrix, degree: int) -> Matrix:
@@ -39,7 +41,9 @@ def omits_the_constant(X: Matrix, degree: int) -> Matrix:
     return np.hstack([X**power for power in range(1, degree + 1)])
 
 
-@mistake("ridge_dual_solution", "These are the n dual coefficients. One more product gives θ.")
+@mistake(
+    "ridge_dual_solution", "These are the n dual coefficients. One more matrix product gives θ."
+)
 def stops_at_alpha(Phi: Matrix, y: Vector, lam: float) -> Vector:
     return np.linalg.solve(Phi @ Phi.T + lam * np.eye(len(y)), y)
 
@@ -56,7 +60,7 @@ def dual_ignores_lambda(Phi: Matrix, y: Vector, lam: float) -> Vector:
 
 @mistake(
     "ridge_dual_solution",
-    "The primal form gives the same θ through an h × h matrix. The dual needs only n × n.",
+    "The primal form gives the same θ, but uses an h × h matrix. The dual form needs only n × n.",
     exhausts="test_dual_at_scale",
     concept="time and memory",
 )
@@ -65,13 +69,15 @@ def solves_the_primal(Phi: Matrix, y: Vector, lam: float) -> Vector:
 
 
 @mistake(
-    "ridge_dual_solution", "This has nλ for λ. Nothing is averaged here.", concept="sum or mean"
+    "ridge_dual_solution",
+    "This uses nλ instead of λ. The loss here is a sum, not a mean.",
+    concept="sum or mean",
 )
 def dual_scales_lambda_by_n(Phi: Matrix, y: Vector, lam: float) -> object:
     return Phi.T @ np.linalg.solve(Phi @ Phi.T + len(y) * lam * np.eye(len(y)), y)
 
 
-@mistake("polynomial_kernel", "coef0 is added after the power. It goes inside.")
+@mistake("polynomial_kernel", "coef0 is added after taking the power. Add it before.")
 def adds_coef0_outside(A: Matrix, B: Matrix, degree: int, coef0: float) -> Matrix:
     return (A @ B.T) ** degree + coef0
 
@@ -92,7 +98,8 @@ def transposed_polynomial(A: Matrix, B: Matrix, degree: int, coef0: float) -> Ma
 
 
 @mistake(
-    "polynomial_kernel", "The dot product is divided by d, as some libraries do. Here it is not."
+    "polynomial_kernel",
+    "The dot product is divided by d, as in some libraries. Do not divide it here.",
 )
 def divides_by_d(A: Matrix, B: Matrix, degree: int, coef0: float) -> object:
     return (A @ B.T / A.shape[1] + coef0) ** degree
@@ -100,14 +107,14 @@ def divides_by_d(A: Matrix, B: Matrix, degree: int, coef0: float) -> object:
 
 @mistake(
     "rbf_kernel",
-    "The exponent holds the distance. It should hold the distance squared.",
+    "The exponent uses the distance. It should use the squared distance.",
     concept="squared or not",
 )
 def unsquared_distance(A: Matrix, B: Matrix, gamma: float) -> Matrix:
     return np.exp(-gamma * np.linalg.norm(A[:, None] - B, axis=2))
 
 
-@mistake("rbf_kernel", "γ is treated as a width σ. Here it simply multiplies the squared distance.")
+@mistake("rbf_kernel", "γ is used as a width σ. Here γ only multiplies the squared distance.")
 def gamma_as_a_width(A: Matrix, B: Matrix, gamma: float) -> Matrix:
     return np.exp(-np.sum((A[:, None] - B) ** 2, axis=2) / (2 * gamma**2))
 
@@ -123,7 +130,7 @@ def grows_with_distance(A: Matrix, B: Matrix, gamma: float) -> Matrix:
 
 @mistake(
     "rbf_kernel",
-    "In the expanded square, the cross term has lost its factor of 2.",
+    "In the expanded square, the cross term's factor of 2 is missing.",
     concept="factor of two",
 )
 def loses_the_two(A: Matrix, B: Matrix, gamma: float) -> Matrix:
@@ -135,14 +142,15 @@ def transposed_rbf(A: Matrix, B: Matrix, gamma: float) -> Matrix:
     return np.exp(-gamma * np.sum((B[:, None] - A) ** 2, axis=2))
 
 
-@mistake("rbf_kernel", "The differences are added, then squared. Square each first.")
+@mistake("rbf_kernel", "The differences are added, and then squared. Square each difference first.")
 def squares_the_sum(A: Matrix, B: Matrix, gamma: float) -> object:
     return np.exp(-gamma * np.sum(A[:, None] - B, axis=2) ** 2)
 
 
 @mistake(
     "quadratic_feature_map",
-    "Every term is there once, but some occur twice in the expanded square. Weight those.",
+    "Every term appears once, but some occur twice in the expanded square. Those need a"
+    " coefficient.",
 )
 def omits_the_weights(X: Matrix) -> Matrix:
     i, j = np.triu_indices(X.shape[1], k=1)
@@ -161,7 +169,7 @@ def omits_the_lower_terms(X: Matrix) -> Matrix:
 
 @mistake(
     "quadratic_feature_map",
-    "A weight of 2 counts four times in the dot product, since both vectors carry it.",
+    "A coefficient of 2 gives a factor of 4 in the dot product, because both vectors have it.",
     concept="squared or not",
 )
 def weights_of_two(X: Matrix) -> Matrix:
@@ -179,14 +187,18 @@ def returns_the_fitted_values(K: Matrix, y: Vector, lam: float) -> Vector:
     return K @ np.linalg.solve(K + lam * np.eye(len(y)), y)
 
 
-@mistake("kernel_ridge_fit", "K is used as a matrix of features. It holds their products already.")
+@mistake(
+    "kernel_ridge_fit",
+    "K is used as a matrix of features. Its entries are already the dot products of feature"
+    " vectors.",
+)
 def treats_k_as_features(K: Matrix, y: Vector, lam: float) -> Vector:
     return np.linalg.solve(K.T @ K + lam * np.eye(len(y)), K.T @ y)
 
 
 @mistake(
     "kernel_ridge_fit",
-    "λ is added to the caller's K in place. Make a new matrix.",
+    "λ is added in place to the K that was passed in. Make a new matrix.",
     concept="changing an array in place",
 )
 def changes_k(K: Matrix, y: Vector, lam: float) -> Vector:
@@ -194,14 +206,18 @@ def changes_k(K: Matrix, y: Vector, lam: float) -> Vector:
     return np.linalg.solve(K, y)
 
 
-@mistake("kernel_ridge_fit", "This has nλ for λ. Nothing is averaged here.", concept="sum or mean")
+@mistake(
+    "kernel_ridge_fit",
+    "This uses nλ instead of λ. The loss here is a sum, not a mean.",
+    concept="sum or mean",
+)
 def scales_lambda_by_n(K: Matrix, y: Vector, lam: float) -> object:
     return np.linalg.solve(K + len(y) * lam * np.eye(len(y)), y)
 
 
 @mistake(
     "kernel_ridge_predict",
-    "α is matched with the new points. It weights the training ones.",
+    "α is matched with the new points. Its entries are the weights of the training points.",
     concept="wrong axis",
 )
 def weights_the_new_points(kernel: Kernel, X_train: Matrix, alpha: Vector, X_new: Matrix) -> Vector:
@@ -215,6 +231,8 @@ def predicts_the_training_set(
     return kernel(X_train, X_train) @ alpha
 
 
-@mistake("kernel_ridge_predict", "This uses plain dot products. Call the kernel that is passed in.")
+@mistake(
+    "kernel_ridge_predict", "This uses ordinary dot products. Call the kernel that is passed in."
+)
 def ignores_the_kernel(kernel: Kernel, X_train: Matrix, alpha: Vector, X_new: Matrix) -> Vector:
     return X_new @ X_train.T @ alpha

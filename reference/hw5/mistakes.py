@@ -6,28 +6,32 @@ from autograder.course.catalogue import mistake
 
 from .metrics import Labels, Vector, apply_threshold, confusion_counts, precision, recall
 
-_ZERO_OVER_ZERO = "The denominator can be 0. The result is then defined to be 0, so check first."
+_ZERO_OVER_ZERO = (
+    "The denominator can be 0. The result is then defined to be 0, so check before you divide."
+)
 
-_TIES = "Tied scores should count half."
+_TIES = "A pair with tied scores should count as one half."
 
 
 @mistake(
     "apply_threshold",
-    "A score equal to the threshold gives 1 here. It must be greater.",
+    "A score equal to the threshold gives 1 here. Only a greater score should give 1.",
     concept="ties and boundaries",
 )
 def includes_the_threshold(scores: Vector, threshold: float) -> Labels:
     return (scores >= threshold).astype(int)
 
 
-@mistake("apply_threshold", "This always cuts at 0.5. Use the threshold that is passed in.")
+@mistake(
+    "apply_threshold", "This always uses the threshold 0.5. Use the threshold that is passed in."
+)
 def ignores_the_threshold(scores: Vector, threshold: float) -> Labels:
     return (scores > 0.5).astype(int)
 
 
 @mistake(
     "apply_threshold",
-    "The labels are written over the caller's scores. Make a new array.",
+    "The predictions overwrite the scores that were passed in. Make a new array.",
     concept="changing an array in place",
 )
 def overwrites_the_scores(scores: Vector, threshold: float) -> Vector:
@@ -35,7 +39,10 @@ def overwrites_the_scores(scores: Vector, threshold: float) -> Vector:
     return scores
 
 
-@mistake("confusion_counts", "fp and fn are swapped. A false positive is predicted 1 but truly 0.")
+@mistake(
+    "confusion_counts",
+    "fp and fn are swapped. A false positive is predicted 1, but its true label is 0.",
+)
 def swaps_fp_and_fn(y_true: Labels, y_pred: Labels) -> tuple[int, ...]:
     cells = [(1, 1), (1, 0), (0, 1), (0, 0)]
     return tuple(int(np.sum((y_true == a) & (y_pred == b))) for a, b in cells)
@@ -46,59 +53,70 @@ def starts_with_tn(y_true: Labels, y_pred: Labels) -> Labels:
     return np.bincount(2 * y_true + y_pred, minlength=4)
 
 
-@mistake("confusion_counts", "The counts are right, but in the order tp, tn, fp, fn.")
+@mistake(
+    "confusion_counts", "The counts are right, but they are in the wrong order: tp, tn, fp, fn."
+)
 def puts_tn_second(y_true: Labels, y_pred: Labels) -> tuple[int, ...]:
     cells = [(1, 1), (0, 0), (0, 1), (1, 0)]
     return tuple(int(np.sum((y_true == a) & (y_pred == b))) for a, b in cells)
 
 
-@mistake("confusion_counts", "A cell with no example has gone missing. It still has a count: 0.")
+@mistake(
+    "confusion_counts", "A cell with no examples is missing from the result. Its count should be 0."
+)
 def drops_empty_cells(y_true: Labels, y_pred: Labels) -> Labels:
     return np.unique(3 - 2 * y_pred - y_true, return_counts=True)[1]
 
 
 @mistake(
     "accuracy",
-    "This is the number of right predictions. Accuracy is their share of all n.",
+    "This is the number of right predictions. Accuracy is their fraction of all n examples.",
     concept="sum or mean",
 )
 def counts_right_answers(y_true: Labels, y_pred: Labels) -> float:
     return float(np.sum(y_true == y_pred))
 
 
-@mistake("accuracy", "This is a percentage. Accuracy is a share, between 0 and 1.")
+@mistake("accuracy", "This is a percentage. Accuracy is a fraction, between 0 and 1.")
 def gives_a_percentage(y_true: Labels, y_pred: Labels) -> float:
     return float(100 * np.mean(y_true == y_pred))
 
 
 @mistake(
     "accuracy",
-    "Only true positives are counted. A true negative is a right answer too.",
+    "Only true positives are counted. A true negative is also a right prediction.",
     concept="forgetting the negatives",
 )
 def forgets_true_negatives(y_true: Labels, y_pred: Labels) -> float:
     return float(np.mean(y_true * y_pred))
 
 
-@mistake("accuracy", "This averages over the two classes. Accuracy weighs every example alike.")
+@mistake(
+    "accuracy", "This averages over the two classes. In accuracy, every example counts equally."
+)
 def balanced_accuracy(y_true: Labels, y_pred: Labels) -> object:
     return np.mean([np.mean(y_pred[y_true == c] == c) for c in np.unique(y_true)])
 
 
-@mistake("precision", "This is the recall. Precision is a share of those predicted 1.")
+@mistake(
+    "precision", "This is the recall. Precision is a fraction of the examples that are predicted 1."
+)
 def recall_for_precision(y_true: Labels, y_pred: Labels) -> float:
     tp, _, fn, _ = confusion_counts(y_true, y_pred)
     return tp / (tp + fn) if tp + fn else 0.0
 
 
-@mistake("precision", "This is the accuracy. 准确率 is used for both; precision is tp / (tp + fp).")
+@mistake(
+    "precision",
+    "This is the accuracy. Some texts use 准确率 for precision, but precision is tp / (tp + fp).",
+)
 def accuracy_for_precision(y_true: Labels, y_pred: Labels) -> float:
     return float(np.mean(y_true == y_pred))
 
 
 @mistake(
     "precision",
-    "With nothing predicted 1 this gives 1. Here 0/0 is defined to be 0.",
+    "When no example is predicted 1, this gives 1. Here 0/0 is defined to be 0.",
     concept="zero in a division or a log",
 )
 def precision_of_nothing_is_one(y_true: Labels, y_pred: Labels) -> float:
@@ -111,7 +129,9 @@ def precision_divides_by_zero(y_true: Labels, y_pred: Labels) -> float:
     return float(np.sum(y_true * y_pred) / np.sum(y_pred))
 
 
-@mistake("recall", "This is the precision. Recall is a share of those that are truly 1.")
+@mistake(
+    "recall", "This is the precision. Recall is a fraction of the examples whose true label is 1."
+)
 def precision_for_recall(y_true: Labels, y_pred: Labels) -> float:
     tp, fp, _, _ = confusion_counts(y_true, y_pred)
     return tp / (tp + fp) if tp + fp else 0.0
@@ -119,7 +139,7 @@ def precision_for_recall(y_true: Labels, y_pred: Labels) -> float:
 
 @mistake(
     "recall",
-    "With no positives this gives 1. Here 0/0 is defined to be 0.",
+    "When there are no positives, this gives 1. Here 0/0 is defined to be 0.",
     concept="zero in a division or a log",
 )
 def recall_of_nothing_is_one(y_true: Labels, y_pred: Labels) -> float:
@@ -133,13 +153,15 @@ def recall_divides_by_zero(y_true: Labels, y_pred: Labels) -> float:
     return tp / (tp + fn)
 
 
-@mistake("f1_score", "This is the arithmetic mean of precision and recall. F1 is the harmonic one.")
+@mistake(
+    "f1_score", "This is the arithmetic mean of precision and recall. F1 is their harmonic mean."
+)
 def arithmetic_mean(y_true: Labels, y_pred: Labels) -> float:
     return (precision(y_true, y_pred) + recall(y_true, y_pred)) / 2
 
 
 @mistake(
-    "f1_score", "This is half of F1. Perfect predictions should score 1.", concept="factor of two"
+    "f1_score", "This is half of F1. Perfect predictions should give 1.", concept="factor of two"
 )
 def halves_f1(y_true: Labels, y_pred: Labels) -> float:
     p, r = precision(y_true, y_pred), recall(y_true, y_pred)
@@ -169,14 +191,18 @@ def geometric_mean(y_true: Labels, y_pred: Labels) -> object:
     return np.sqrt(precision(y_true, y_pred) * recall(y_true, y_pred))
 
 
-@mistake("false_positive_rate", "This divides by those predicted 1. Divide by those truly 0.")
+@mistake(
+    "false_positive_rate",
+    "This divides by the number predicted 1. Divide by the number whose true label is 0.",
+)
 def false_discovery_rate(y_true: Labels, y_pred: Labels) -> float:
     tp, fp, _, _ = confusion_counts(y_true, y_pred)
     return fp / (fp + tp) if fp + tp else 0.0
 
 
 @mistake(
-    "false_positive_rate", "This divides by all n examples. Only negatives can be false alarms."
+    "false_positive_rate",
+    "This divides by the number of all examples. Only negatives can be false positives.",
 )
 def divides_by_everyone(y_true: Labels, y_pred: Labels) -> float:
     return confusion_counts(y_true, y_pred)[1] / len(y_true)
@@ -188,7 +214,10 @@ def rate_divides_by_zero(y_true: Labels, y_pred: Labels) -> float:
     return fp / (fp + tn)
 
 
-@mistake("precision_recall_at", "The results are in sorted order. Keep the thresholds' own order.")
+@mistake(
+    "precision_recall_at",
+    "The results are in the order of the sorted thresholds. Keep the order that is given.",
+)
 def sorts_the_thresholds(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
     labels = [apply_threshold(scores, threshold) for threshold in np.sort(thresholds)]
     return [precision(y_true, each) for each in labels], [recall(y_true, each) for each in labels]
@@ -204,7 +233,7 @@ def includes_each_threshold(y_true: Labels, scores: Vector, thresholds: Vector) 
     return [precision(y_true, each) for each in labels], [recall(y_true, each) for each in labels]
 
 
-@mistake("precision_recall_at", "The two are swapped: precisions come first.")
+@mistake("precision_recall_at", "The two results are swapped. The precisions come first.")
 def recalls_first(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
     labels = [apply_threshold(scores, threshold) for threshold in thresholds]
     return [recall(y_true, each) for each in labels], [precision(y_true, each) for each in labels]
@@ -212,7 +241,7 @@ def recalls_first(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
 
 @mistake(
     "precision_recall_at",
-    "Above every score nothing is predicted 1. That 0/0 should be 0.",
+    "At a threshold above every score, no example is predicted 1. That 0/0 should be 0.",
     concept="zero in a division or a log",
 )
 def sweep_divides_by_zero(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
@@ -222,7 +251,7 @@ def sweep_divides_by_zero(y_true: Labels, scores: Vector, thresholds: Vector) ->
 
 @mistake(
     "precision_recall_at",
-    "Where nothing is predicted 1, the precision here is 1. It is defined to be 0.",
+    "When no example is predicted 1, the precision here is 1. It is defined to be 0.",
     concept="zero in a division or a log",
 )
 def sweep_precision_of_nothing_is_one(y_true: Labels, scores: Vector, thresholds: Vector) -> object:
@@ -233,7 +262,7 @@ def sweep_precision_of_nothing_is_one(y_true: Labels, scores: Vector, thresholds
 
 @mistake(
     "roc_curve",
-    "Each example makes a point here. Tied scores should make one point together.",
+    "Each example gives a point here. Examples with tied scores should give one point together.",
     concept="ties and boundaries",
 )
 def one_point_for_each_example(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
@@ -242,21 +271,27 @@ def one_point_for_each_example(y_true: Labels, scores: Vector) -> tuple[Vector, 
     return fp / fp[-1], tp / tp[-1]
 
 
-@mistake("roc_curve", "The curve lacks its first point, (0, 0), where nothing counts as positive.")
+@mistake(
+    "roc_curve",
+    "The curve's first point is missing. It is (0, 0), where no example is predicted 1.",
+)
 def leaves_out_the_origin(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
     rank = np.unique(-scores, return_inverse=True)[1]
     tp, fp = np.cumsum(np.bincount(rank, y_true)), np.cumsum(np.bincount(rank, 1 - y_true))
     return fp / fp[-1], tp / tp[-1]
 
 
-@mistake("roc_curve", "This starts from the lowest score. The highest scores turn positive first.")
+@mistake(
+    "roc_curve",
+    "This starts from the lowest score. The highest scores are the first to be predicted 1.",
+)
 def starts_from_the_lowest(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
     rank = np.unique(scores, return_inverse=True)[1] + 1
     tp, fp = np.cumsum(np.bincount(rank, y_true)), np.cumsum(np.bincount(rank, 1 - y_true))
     return fp / fp[-1], tp / tp[-1]
 
 
-@mistake("roc_curve", "The two are swapped: fpr, the horizontal axis, comes first.")
+@mistake("roc_curve", "The two results are swapped. fpr, the horizontal axis, comes first.")
 def tpr_first(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
     rank = np.unique(-scores, return_inverse=True)[1] + 1
     tp, fp = np.cumsum(np.bincount(rank, y_true)), np.cumsum(np.bincount(rank, 1 - y_true))
@@ -280,7 +315,7 @@ def recounts_for_each_threshold(y_true: Labels, scores: Vector) -> object:
 
 @mistake(
     "roc_auc",
-    f"{_TIES} Here the earlier one in the array wins.",
+    f"{_TIES} Here the example that is earlier in the array ranks higher.",
     shared_hint=_TIES,
     concept="ties and boundaries",
 )
@@ -291,7 +326,7 @@ def ignores_ties(y_true: Labels, scores: Vector) -> float:
 
 @mistake(
     "roc_auc",
-    f"{_TIES} Here the later one in the array wins.",
+    f"{_TIES} Here the example that is later in the array ranks higher.",
     shared_hint=_TIES,
     concept="ties and boundaries",
 )
@@ -302,7 +337,7 @@ def ranks_ties_by_position(y_true: Labels, scores: Vector) -> float:
 
 @mistake(
     "roc_auc",
-    f"{_TIES} Here a tie counts as a loss.",
+    f"{_TIES} Here it counts as 0.",
     shared_hint=_TIES,
     concept="ties and boundaries",
 )
@@ -313,7 +348,7 @@ def ties_count_nothing(y_true: Labels, scores: Vector) -> float:
 
 @mistake(
     "roc_auc",
-    f"{_TIES} Here a tie counts as a whole win.",
+    f"{_TIES} Here it counts as 1.",
     shared_hint=_TIES,
     concept="ties and boundaries",
 )
@@ -322,7 +357,7 @@ def ties_count_in_full(y_true: Labels, scores: Vector) -> float:
     return float(np.searchsorted(negatives, scores[y_true == 1], "right").mean() / len(negatives))
 
 
-@mistake("roc_auc", "This is 1 − AUC, the chance that the negative has the higher score.")
+@mistake("roc_auc", "This is 1 − AUC, the probability that the negative has the higher score.")
 def area_above_the_curve(y_true: Labels, scores: Vector) -> float:
     positives, negatives = np.sort(scores[y_true == 1]), scores[y_true == 0]
     below = np.searchsorted(positives, negatives) + np.searchsorted(positives, negatives, "right")

@@ -16,9 +16,12 @@ from .regularization import (
     soft_threshold,
 )
 
-_ZERO_ONE = "This is the form for labels 0 and 1. Here they are −1 and +1."
-_UNDERFLOW = "At a confident miss σ rounds to 0, and its log is −∞. Work from the score itself."
-_SPARED = "The first coefficient goes unpenalised. Here the penalty covers them all."
+_ZERO_ONE = "This is the formula for labels 0 and 1. Here the labels are −1 and +1."
+_UNDERFLOW = (
+    "For a confident wrong prediction, σ rounds to 0, and its log is −∞. Compute the result"
+    " directly from the score."
+)
+_SPARED = "The first coefficient is not penalised. Here the penalty applies to every coefficient."
 
 
 @mistake(
@@ -32,7 +35,7 @@ def averages_the_likelihood(X: Matrix, y: Labels, w: Vector) -> float:
 
 @mistake(
     "log_likelihood",
-    "This is the loss. A log-likelihood is its negative, and never above 0.",
+    "This is the loss. The log-likelihood is the negative of the loss, and is never above 0.",
     concept="sign",
 )
 def returns_the_loss(X: Matrix, y: Labels, w: Vector) -> float:
@@ -49,14 +52,17 @@ def takes_log_of_sigmoid(X: Matrix, y: Labels, w: Vector) -> float:
     return float(np.sum(np.log(1 / (1 + np.exp(-y * (X @ w))))))
 
 
-@mistake("log_likelihood", "The label multiplies the logarithm. It belongs inside, with the score.")
+@mistake(
+    "log_likelihood",
+    "The label multiplies the logarithm. It should multiply the score, inside the sigmoid.",
+)
 def label_outside_the_sigmoid(X: Matrix, y: Labels, w: Vector) -> object:
     return -np.sum(y * np.logaddexp(0, -X @ w))
 
 
 @mistake(
     "l2_objective",
-    "The penalty is added. This objective is maximised, so it is taken away.",
+    "The penalty is added. This objective is maximised, so subtract the penalty.",
     concept="sign",
 )
 def rewards_large_weights(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
@@ -65,7 +71,7 @@ def rewards_large_weights(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
 
 @mistake(
     "l2_objective",
-    "The penalty is halved, as in ridge regression. Here it is λ‖w‖².",
+    "The penalty is multiplied by ½, as in ridge regression. Here it is λ‖w‖².",
     concept="factor of two",
 )
 def halves_the_penalty(X: Matrix, y: Labels, w: Vector, lam: float) -> float:
@@ -88,7 +94,7 @@ def objective_spares_the_first(X: Matrix, y: Labels, w: Vector, lam: float) -> f
 
 @mistake(
     "l2_objective",
-    "The penalty is counted once for each example. It stands outside the sum.",
+    "The penalty is counted once for each example. Count it only once, outside the sum.",
     concept="sum or mean",
 )
 def penalises_each_example(X: Matrix, y: Labels, w: Vector, lam: float) -> object:
@@ -97,7 +103,7 @@ def penalises_each_example(X: Matrix, y: Labels, w: Vector, lam: float) -> objec
 
 @mistake(
     "l2_gradient",
-    "The penalty's part lacks its 2. This penalty has no ½ to cancel it.",
+    "The penalty's gradient is missing a factor of 2. This penalty has no ½ that cancels it.",
     concept="factor of two",
 )
 def loses_the_two(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
@@ -109,12 +115,18 @@ def gradient_for_zero_one(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector
     return X.T @ (y - 1 / (1 + np.exp(-X @ w))) - 2 * lam * w
 
 
-@mistake("l2_gradient", "Each example is weighted by its chance of a hit. It is misses that pull.")
+@mistake(
+    "l2_gradient",
+    "Each example is weighted by the probability of its true label. Use the probability of the"
+    " wrong label.",
+)
 def weights_by_the_hits(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
     return X.T @ (y / (1 + np.exp(-y * (X @ w)))) - 2 * lam * w
 
 
-@mistake("l2_gradient", "The examples are averaged. ℓ is their sum.", concept="sum or mean")
+@mistake(
+    "l2_gradient", "This is the mean over the examples. ℓ is their sum.", concept="sum or mean"
+)
 def averages_the_gradient(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
     return X.T @ (y / (1 + np.exp(y * (X @ w)))) / len(y) - 2 * lam * w
 
@@ -129,7 +141,7 @@ def gradient_overflows(X: Matrix, y: Labels, w: Vector, lam: float) -> Vector:
     return X.T @ (y * odds / (1 + odds)) - 2 * lam * w
 
 
-@mistake("fit_l2", "The steps go downhill. This objective is maximised.", concept="sign")
+@mistake("fit_l2", "The steps decrease the objective. This objective is maximised.", concept="sign")
 def descends(X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int) -> Vector:
     w = np.zeros(X.shape[1])
     for _ in range(max_steps):
@@ -140,8 +152,8 @@ def descends(X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps:
 
 @mistake(
     "fit_l2",
-    "It does not stop when it should. Test the penalised gradient against tol: the gradient of ℓ"
-    " alone is not small at the optimum.",
+    "The loop does not stop when it should. Compare the penalised objective's gradient with"
+    " tol. The gradient of ℓ alone is not small at the optimum.",
 )
 def stops_on_the_wrong_gradient(
     X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int
@@ -155,7 +167,7 @@ def stops_on_the_wrong_gradient(
 
 @mistake(
     "fit_l2",
-    "It takes one step too many. Test the gradient before you step along it.",
+    "The loop takes one step too many. Check the gradient before you take the step.",
     concept="off by one",
 )
 def tests_after_the_step(
@@ -172,7 +184,7 @@ def tests_after_the_step(
 
 @mistake(
     "fit_l2",
-    "tol is compared with the squared norm. It is a bound on the norm itself.",
+    "tol is compared with the squared norm. Compare it with the norm itself.",
     concept="squared or not",
 )
 def tests_the_squared_norm(
@@ -185,7 +197,10 @@ def tests_the_squared_norm(
     return w
 
 
-@mistake("fit_l2", "tol is compared with the step. It bounds the gradient, before lr scales it.")
+@mistake(
+    "fit_l2",
+    "tol is compared with the step. Compare it with the gradient, before multiplying by lr.",
+)
 def tests_the_step(
     X: Matrix, y: Labels, lam: float, lr: float, tol: float, max_steps: int
 ) -> object:
@@ -196,24 +211,29 @@ def tests_the_step(
     return w
 
 
-@mistake("soft_threshold", "This is hard thresholding. The entries that survive must shrink too.")
+@mistake(
+    "soft_threshold",
+    "This is hard thresholding. The entries that are not set to 0 must also shrink.",
+)
 def hard_threshold(w: Vector, t: float) -> Vector:
     return np.where(np.abs(w) > t, w, 0)
 
 
-@mistake("soft_threshold", "Small entries overshoot and change sign. They must stop at 0.")
+@mistake("soft_threshold", "Small entries go past 0 and change sign. They must stop at 0.")
 def overshoots_zero(w: Vector, t: float) -> Vector:
     return w - t * np.sign(w)
 
 
-@mistake("soft_threshold", "Negative entries come back positive. Restore the sign.", concept="sign")
+@mistake(
+    "soft_threshold", "Negative entries become positive. Keep each entry's sign.", concept="sign"
+)
 def loses_the_sign(w: Vector, t: float) -> Vector:
     return np.maximum(np.abs(w) - t, 0)
 
 
 @mistake(
     "soft_threshold",
-    "The result takes w's dtype, so an integer w truncates it.",
+    "The result has the same dtype as w, so an integer w loses the fractional parts.",
     concept="integer truncation",
 )
 def integer_result(w: Vector, t: float) -> Vector:
@@ -222,7 +242,9 @@ def integer_result(w: Vector, t: float) -> Vector:
     return result
 
 
-@mistake("fit_l1", "The threshold is λ. It must scale with the step, as the gradient does.")
+@mistake(
+    "fit_l1", "The threshold is λ. It must be multiplied by the learning rate, as the gradient is."
+)
 def thresholds_by_lambda(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> Vector:
     w = np.zeros(X.shape[1])
     for _ in range(n_steps):
@@ -230,7 +252,7 @@ def thresholds_by_lambda(X: Matrix, y: Labels, lam: float, lr: float, n_steps: i
     return w
 
 
-@mistake("fit_l1", "The step has an L2 penalty in it too. Use the gradient of ℓ alone.")
+@mistake("fit_l1", "The step also includes an L2 penalty. Use the gradient of ℓ alone.")
 def keeps_the_l2_penalty(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> Vector:
     w = np.zeros(X.shape[1])
     for _ in range(n_steps):
@@ -238,7 +260,11 @@ def keeps_the_l2_penalty(X: Matrix, y: Labels, lam: float, lr: float, n_steps: i
     return w
 
 
-@mistake("fit_l1", "Stepping along −λ·sign(w) hops over 0 and never rests there. Soft-threshold.")
+@mistake(
+    "fit_l1",
+    "Steps along −λ·sign(w) move back and forth across 0, and do not stop at 0. Use soft"
+    " thresholding.",
+)
 def follows_the_subgradient(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> Vector:
     w = np.zeros(X.shape[1])
     for _ in range(n_steps):
@@ -246,7 +272,7 @@ def follows_the_subgradient(X: Matrix, y: Labels, lam: float, lr: float, n_steps
     return w
 
 
-@mistake("fit_l1", "The thresholding comes once, at the end. It is part of every step.")
+@mistake("fit_l1", "The thresholding is done once, at the end. Do it in every step.")
 def thresholds_once(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -> object:
     w = np.zeros(X.shape[1])
     for _ in range(n_steps):
@@ -254,12 +280,18 @@ def thresholds_once(X: Matrix, y: Labels, lam: float, lr: float, n_steps: int) -
     return soft_threshold(w, lr * lam)
 
 
-@mistake("coefficient_path", "The result is transposed. Each λ has a row.", concept="wrong axis")
+@mistake(
+    "coefficient_path",
+    "The result is transposed. It should have one row for each λ.",
+    concept="wrong axis",
+)
 def transposed_path(fit: Fit, X: Matrix, y: Labels, lams: Vector) -> Matrix:
     return np.column_stack([fit(X, y, lam) for lam in lams])
 
 
-@mistake("coefficient_path", "The λs are sorted. The rows must follow them as they are given.")
+@mistake(
+    "coefficient_path", "The values of λ are sorted. The rows must be in the order that is given."
+)
 def sorts_the_lambdas(fit: Fit, X: Matrix, y: Labels, lams: Vector) -> Matrix:
     return np.array([fit(X, y, lam) for lam in sorted(lams)])
 
@@ -271,21 +303,23 @@ def passes_the_position(fit: Fit, X: Matrix, y: Labels, lams: Vector) -> Matrix:
 
 @mistake(
     "uncertain_fraction",
-    "This is the number of such rows. Their share is wanted.",
+    "This is the number of such rows. Return their fraction of all the rows.",
     concept="sum or mean",
 )
 def counts_the_rows(X: Matrix, w: Vector, margin: float) -> float:
     return float(np.sum(np.abs(1 / (1 + np.exp(-X @ w)) - 0.5) < margin))
 
 
-@mistake("uncertain_fraction", "Every probability below 0.5 counts. A distance has no sign.")
+@mistake(
+    "uncertain_fraction", "Every probability below 0.5 is counted. A distance is an absolute value."
+)
 def one_sided(X: Matrix, w: Vector, margin: float) -> float:
     return float(np.mean(1 / (1 + np.exp(-X @ w)) - 0.5 < margin))
 
 
 @mistake(
     "uncertain_fraction",
-    "The margin is applied to the score. It is for the probability.",
+    "The margin is applied to the score. Apply it to the probability.",
     concept="score or probability",
 )
 def margin_on_the_score(X: Matrix, w: Vector, margin: float) -> float:
@@ -294,7 +328,7 @@ def margin_on_the_score(X: Matrix, w: Vector, margin: float) -> float:
 
 @mistake(
     "uncertain_fraction",
-    "A probability exactly `margin` away counts. It must be closer.",
+    "A probability at a distance of exactly `margin` is counted. Count only those that are closer.",
     concept="ties and boundaries",
 )
 def includes_the_margin(X: Matrix, w: Vector, margin: float) -> float:
@@ -303,7 +337,8 @@ def includes_the_margin(X: Matrix, w: Vector, margin: float) -> float:
 
 @mistake(
     "overfit_models",
-    "A true error above the training error is normal. Overfitting is judged against other models.",
+    "A true error above the training error is normal. To decide whether a model overfits,"
+    " compare it with other models.",
 )
 def compares_its_own_errors(train_errors: Vector, true_errors: Vector) -> object:
     return true_errors > train_errors
@@ -311,7 +346,7 @@ def compares_its_own_errors(train_errors: Vector, true_errors: Vector) -> object
 
 @mistake(
     "overfit_models",
-    "A tie counts in one of the comparisons. Both must be strict.",
+    "One of the comparisons accepts equal errors. Both must be strict inequalities.",
     concept="ties and boundaries",
 )
 def counts_a_tie(train_errors: Vector, true_errors: Vector) -> object:
@@ -319,20 +354,26 @@ def counts_a_tie(train_errors: Vector, true_errors: Vector) -> object:
     return [np.any((train_errors >= own) & (true_errors < true)) for own, true in pairs]
 
 
-@mistake("overfit_models", "Each model is compared with the best one only. Any other may show it.")
+@mistake(
+    "overfit_models",
+    "Each model is compared only with the best one. Any other model can show that it overfits.",
+)
 def compares_with_the_best(train_errors: Vector, true_errors: Vector) -> object:
     best = np.argmin(true_errors)
     return (train_errors < train_errors[best]) & (true_errors > true_errors[best])
 
 
-@mistake("overfit_models", "The two conditions are met by different models. One must meet both.")
+@mistake(
+    "overfit_models", "The two conditions are met by different models. One model must meet both."
+)
 def two_different_witnesses(train_errors: Vector, true_errors: Vector) -> object:
     return (train_errors < train_errors.max()) & (true_errors > true_errors.min())
 
 
 @mistake(
     "k_fold_indices",
-    "Some examples are in no fold. When k does not divide n, some folds take one more.",
+    "Some examples are in no fold. When n is not a multiple of k, some folds have one more"
+    " example.",
     named_by_test=True,
     concept="uneven batches",
 )
@@ -342,7 +383,7 @@ def drops_the_remainder(n: int, k: int, rng: np.random.Generator) -> list[Indice
 
 @mistake(
     "k_fold_indices",
-    "One fold is too large or too small. Spread what is left over, one to a fold.",
+    "One fold is too large or too small. Put each remaining example in a different fold.",
     named_by_test=True,
     concept="uneven batches",
 )
@@ -352,7 +393,8 @@ def uneven_folds(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
 
 @mistake(
     "k_fold_indices",
-    "Some examples occur twice. Cut up one shuffle, and return each fold's own rows only.",
+    "Some examples occur twice. Shuffle once, split the result, and return only each fold's own"
+    " rows.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -372,7 +414,7 @@ def ignores_rng(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
 
 @mistake(
     "k_fold_indices",
-    "The folds are the same whatever rng is. Shuffle with it before you cut.",
+    "The folds are the same for every rng. Shuffle with rng before you split.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -382,7 +424,8 @@ def never_reshuffles(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
 
 @mistake(
     "k_fold_indices",
-    "The shuffle is only partial, so some examples keep their neighbours. Shuffle all n indices.",
+    "The shuffle is incomplete, so some neighbouring examples stay together. Shuffle all n"
+    " indices.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -392,7 +435,7 @@ def shuffles_in_part(n: int, k: int, rng: np.random.Generator) -> list[Indices]:
 
 @mistake(
     "select_lambda",
-    "The model is fitted to the fold too. It must not see what judges it.",
+    "The fold's rows are also used for fitting. Do not fit a model on the rows that evaluate it.",
     concept="held-out data",
 )
 def fits_to_everything(
@@ -406,7 +449,7 @@ def fits_to_everything(
 
 @mistake(
     "select_lambda",
-    "A tie goes to the first or smallest λ. The largest is the simplest model.",
+    "On a tie, this chooses the first or the smallest λ. The largest λ gives the simplest model.",
     concept="ties and boundaries",
 )
 def first_of_a_tie(
@@ -420,7 +463,7 @@ def first_of_a_tie(
 
 @mistake(
     "select_lambda",
-    "Larger folds count for more. Take the plain mean of the folds' errors.",
+    "Larger folds have more weight here. Take the unweighted mean of the folds' errors.",
     concept="uneven batches",
 )
 def weights_the_folds(
@@ -434,7 +477,8 @@ def weights_the_folds(
 
 
 @mistake(
-    "select_lambda", "The rest is made from the other folds. It is every row outside this one."
+    "select_lambda",
+    "The model is fitted only on the other folds. Fit it on every row outside this fold.",
 )
 def joins_the_other_folds(
     fit: Fit, error: Error, X: Matrix, y: Labels, lams: Vector, folds: list[Indices]

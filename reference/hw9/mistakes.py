@@ -9,7 +9,7 @@ from .click_prediction import Indices, Labels, Record, Row, Vector, Vocabulary, 
 
 @mistake(
     "build_vocabulary",
-    "The indices start at 0, which belongs to the intercept.",
+    "The indices start at 0, but 0 is reserved for the intercept.",
     concept="off by one",
 )
 def counts_from_zero(records: list[Record]) -> Vocabulary:
@@ -17,38 +17,43 @@ def counts_from_zero(records: list[Record]) -> Vocabulary:
     return {pair: index for index, pair in enumerate(pairs)}
 
 
-@mistake("build_vocabulary", "The pairs are numbered as they are met. Sort them first.")
+@mistake(
+    "build_vocabulary", "The pairs are numbered in the order in which they appear. Sort them first."
+)
 def numbers_as_met(records: list[Record]) -> Vocabulary:
     pairs = dict.fromkeys(pair for record in records for pair in record.items())
     return {pair: index for index, pair in enumerate(pairs, start=1)}
 
 
-@mistake("build_vocabulary", "A repeated pair uses up several numbers. Drop the repeats first.")
+@mistake("build_vocabulary", "A repeated pair takes several numbers. Remove the repeats first.")
 def counts_the_repeats(records: list[Record]) -> Vocabulary:
     pairs = sorted(pair for record in records for pair in record.items())
     return {pair: index for index, pair in enumerate(pairs, start=1)}
 
 
-@mistake("build_vocabulary", "Only the first record's fields are used. Others may have more.")
+@mistake(
+    "build_vocabulary",
+    "Only the first record's fields are used. Other records may have more fields.",
+)
 def trusts_the_first_record(records: list[Record]) -> Vocabulary:
     pairs = {pair for record in records for pair in record.items() if pair[0] in records[0]}
     return {pair: index for index, pair in enumerate(sorted(pairs), start=1)}
 
 
-@mistake("encode", "The indices follow the record's fields. They must be ascending.")
+@mistake("encode", "The indices are in the order of the record's fields. They must be ascending.")
 def unsorted_row(record: Record, vocabulary: Vocabulary) -> Row:
     indices = [vocabulary[pair] for pair in record.items() if pair in vocabulary]
     return np.array(indices, dtype=int), np.ones(len(indices))
 
 
-@mistake("encode", "New data brings pairs that the vocabulary lacks. Leave them out.")
+@mistake("encode", "New data can have pairs that are not in the vocabulary. Leave them out.")
 def fails_on_unseen_pairs(record: Record, vocabulary: Vocabulary) -> Row:
     return np.array(sorted(vocabulary[pair] for pair in record.items())), np.ones(len(record))
 
 
 @mistake(
     "encode",
-    "An unseen pair gets index 0, which is the intercept's. Leave it out.",
+    "A pair that is not in the vocabulary gets index 0, which is the intercept's. Leave it out.",
     concept="the intercept",
 )
 def unseen_becomes_zero(record: Record, vocabulary: Vocabulary) -> Row:
@@ -56,7 +61,11 @@ def unseen_becomes_zero(record: Record, vocabulary: Vocabulary) -> Row:
     return np.array(indices), np.ones(len(indices))
 
 
-@mistake("encode", "There is a value for every field, even one left out. The lengths must match.")
+@mistake(
+    "encode",
+    "There is a value even for a field that is left out. indices and values must have the same"
+    " length.",
+)
 def too_many_values(record: Record, vocabulary: Vocabulary) -> Row:
     indices = sorted(vocabulary[pair] for pair in record.items() if pair in vocabulary)
     return np.array(indices, dtype=int), np.ones(len(record))
@@ -64,7 +73,7 @@ def too_many_values(record: Record, vocabulary: Vocabulary) -> Row:
 
 @mistake(
     "parse_libsvm_line",
-    "The label comes back as written. Anything not positive is 0.",
+    "The label is returned as it was written. Any label that is not positive should be 0.",
     concept="coding of labels",
 )
 def keeps_minus_one(line: str) -> object:
@@ -80,7 +89,7 @@ def keeps_the_order(line: str) -> object:
     return int(float(label) > 0), [i for i, _ in pairs], [v for _, v in pairs]
 
 
-@mistake("parse_libsvm_line", "The indices are sorted, but their values do not move with them.")
+@mistake("parse_libsvm_line", "The indices are sorted, but the values are not reordered with them.")
 def sorts_the_indices_alone(line: str) -> object:
     label, *items = line.partition("#")[0].split()
     pairs = [(int(i), float(v)) for i, v in (item.split(":") for item in items)]
@@ -94,35 +103,43 @@ def sorts_as_text(line: str) -> object:
     return int(float(label) > 0), [i for i, _ in pairs], [v for _, v in pairs]
 
 
-@mistake("parse_libsvm_line", "An item whose value is 0 is dropped. It was written, so keep it.")
+@mistake(
+    "parse_libsvm_line", "An item whose value is 0 is removed. Keep every item that is in the line."
+)
 def drops_zeros(line: str) -> object:
     label, *items = line.partition("#")[0].split()
     pairs = sorted((int(i), float(v)) for i, v in (item.split(":") for item in items) if float(v))
     return int(float(label) > 0), [i for i, _ in pairs], [v for _, v in pairs]
 
 
-@mistake("parse_libsvm_line", "A comment is read as items. Cut the line at the first #.")
+@mistake("parse_libsvm_line", "A comment is read as items. Ignore everything from the first #.")
 def reads_the_comment(line: str) -> object:
     label, *items = line.split()
     pairs = sorted((int(i), float(v)) for i, v in (item.split(":") for item in items))
     return int(float(label) > 0), [i for i, _ in pairs], [v for _, v in pairs]
 
 
-@mistake("parse_libsvm_line", "Only single spaces separate your items. Any whitespace may.")
+@mistake(
+    "parse_libsvm_line",
+    "Your code splits only at single spaces. Any whitespace can separate the items.",
+)
 def splits_on_one_space(line: str) -> object:
     label, *items = line.partition("#")[0].strip().split(" ")
     pairs = sorted((int(i), float(v)) for i, v in (item.split(":") for item in items))
     return int(float(label) > 0), [i for i, _ in pairs], [v for _, v in pairs]
 
 
-@mistake("format_libsvm_line", "A whole value is written with a decimal point. Write 1, not 1.0.")
+@mistake(
+    "format_libsvm_line", "An integer value is written with a decimal point. Write 1, not 1.0."
+)
 def writes_one_point_zero(label: int, indices: Indices, values: Vector) -> str:
     return " ".join([str(label), *(f"{i}:{v}" for i, v in zip(indices, values, strict=True))])
 
 
 @mistake(
     "format_libsvm_line",
-    "The values are rounded to a fixed number of digits, so they do not parse back exactly.",
+    "The values are rounded to a fixed number of digits, so reading them back gives different"
+    " numbers.",
     varying=(6, 8, 10, 12, 15),
 )
 def rounds_the_values(label: int, indices: Indices, values: Vector, digits: int = 6) -> str:
@@ -132,14 +149,16 @@ def rounds_the_values(label: int, indices: Indices, values: Vector, digits: int 
 
 @mistake(
     "format_libsvm_line",
-    "Every value is cut to an integer. Only whole ones may be.",
+    "Every value is converted to an integer. Convert only values that have no fractional part.",
     concept="integer truncation",
 )
 def truncates_the_values(label: int, indices: Indices, values: Vector) -> str:
     return " ".join([str(label), *(f"{i}:{int(v)}" for i, v in zip(indices, values, strict=True))])
 
 
-@mistake("format_libsvm_line", "The line ends in a newline. Whoever writes the file adds that.")
+@mistake(
+    "format_libsvm_line", "The line ends with a newline. The code that writes the file adds that."
+)
 def adds_a_line_end(label: int, indices: Indices, values: Vector) -> str:
     items = [f"{i}:{v}".removesuffix(".0") for i, v in zip(indices, values, strict=True)]
     return " ".join([str(label), *items]) + "\n"
@@ -147,7 +166,7 @@ def adds_a_line_end(label: int, indices: Indices, values: Vector) -> str:
 
 @mistake(
     "split_by_time",
-    "The rows are split as they stand. Put them in time order first.",
+    "The rows are split in their original order. Put them in time order first.",
     concept="held-out data",
 )
 def ignores_the_times(timestamps: Vector) -> object:
@@ -155,13 +174,18 @@ def ignores_the_times(timestamps: Vector) -> object:
     return np.split(np.arange(n), [8 * n // 10, 9 * n // 10])
 
 
-@mistake("split_by_time", "Two sizes are rounded down, then added. Round ⌊9n/10⌋ just once.")
+@mistake(
+    "split_by_time",
+    "Two sizes are rounded down, and then added. Compute ⌊9n/10⌋ with only one rounding.",
+)
 def rounds_twice(timestamps: Vector) -> object:
     n = len(timestamps)
     return np.split(np.argsort(timestamps, kind="stable"), [8 * n // 10, 8 * n // 10 + n // 10])
 
 
-@mistake("split_by_time", "The cuts are rounded to the nearest index. Round them down.")
+@mistake(
+    "split_by_time", "The split positions are rounded to the nearest integer. Round them down."
+)
 def rounds_to_nearest(timestamps: Vector) -> object:
     n = len(timestamps)
     return np.split(np.argsort(timestamps, kind="stable"), [round(0.8 * n), round(0.9 * n)])
@@ -169,7 +193,7 @@ def rounds_to_nearest(timestamps: Vector) -> object:
 
 @mistake(
     "split_by_time",
-    "Equal times change places. That needs a stable sort, which NumPy's default is not.",
+    "Rows with equal times change order. Use a stable sort. NumPy's default sort is not stable.",
     named_by_test=True,
     concept="ties and boundaries",
 )
@@ -180,21 +204,25 @@ def unstable_sort(timestamps: Vector) -> object:
 
 @mistake(
     "downsample_negatives",
-    "Positives are dropped too. They are rare: keep all.",
+    "Some positives are removed too. Positives are rare, so keep all of them.",
     named_by_test=True,
 )
 def thins_the_positives(y: Labels, rate: float, rng: np.random.Generator) -> Indices:
     return np.flatnonzero(rng.random(len(y)) < rate)
 
 
-@mistake("downsample_negatives", "rate is the share to keep, not to drop.", named_by_test=True)
+@mistake(
+    "downsample_negatives",
+    "rate is the fraction to keep, not the fraction to remove.",
+    named_by_test=True,
+)
 def keeps_the_complement(y: Labels, rate: float, rng: np.random.Generator) -> Indices:
     return np.flatnonzero((y == 1) | (rng.random(len(y)) > rate))
 
 
 @mistake(
     "downsample_negatives",
-    "An example is drawn twice. By default, rng.choice puts each one back.",
+    "An example is drawn twice. By default, rng.choice draws with replacement.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -225,7 +253,8 @@ def ignores_rng(y: Labels, rate: float, rng: np.random.Generator) -> Indices:
 
 @mistake(
     "downsample_negatives",
-    "Some negatives are favoured whatever rng is. Let rng give each the same chance.",
+    "Some negatives are more likely to be kept than others. Use rng to give each the same"
+    " probability.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -233,17 +262,17 @@ def keeps_fixed_negatives(y: Labels, rate: float, rng: np.random.Generator) -> I
     return np.flatnonzero((y == 1) | (np.cumsum(y == 0) <= rate * np.sum(y == 0)))
 
 
-@mistake("recalibrate", "This raises p. Dropping negatives made it too high already.")
+@mistake("recalibrate", "This increases p. But removing negatives has already made p too high.")
 def corrects_the_wrong_way(p: Vector, rate: float) -> Vector:
     return p / (p + (1 - p) * rate)
 
 
-@mistake("recalibrate", "The rate scales the odds, p/(1 − p), not the probability itself.")
+@mistake("recalibrate", "The rate multiplies the odds, p/(1 − p), not the probability itself.")
 def scales_the_probability(p: Vector, rate: float) -> Vector:
     return p * rate
 
 
-@mistake("recalibrate", "Only p is divided by the rate, where all of 1 − p should be.")
+@mistake("recalibrate", "Only p is divided by the rate. All of 1 − p should be divided by it.")
 def misplaces_a_bracket(p: Vector, rate: float) -> Vector:
     return p / (p + 1 - p / rate)
 
@@ -255,14 +284,14 @@ def omits_the_intercept(rows: list[Row], theta: Vector) -> Vector:
     return 1 / (1 + np.exp(-np.array([theta[i] @ v for i, v in rows])))
 
 
-@mistake("sparse_predict", "Every value is taken to be 1. That holds only for one-hot rows.")
+@mistake("sparse_predict", "Every value is assumed to be 1. That is true only for one-hot rows.")
 def ignores_the_values(rows: list[Row], theta: Vector) -> Vector:
     return 1 / (1 + np.exp(-np.array([theta[0] + theta[i].sum() for i, _ in rows])))
 
 
 @mistake(
     "sparse_predict",
-    "The indices are shifted down by one. Index j is theta[j] as it stands.",
+    "The indices are reduced by one. Index j refers to theta[j], with no shift.",
     concept="off by one",
 )
 def shifts_the_indices(rows: list[Row], theta: Vector) -> Vector:
@@ -288,7 +317,10 @@ def overflows(rows: list[Row], theta: Vector) -> Vector:
     return odds / (1 + odds)
 
 
-@mistake("sparse_sgd_epoch", "Every weight decays at each step. Only the row's own should.")
+@mistake(
+    "sparse_sgd_epoch",
+    "Every weight decays at each step. Only the weights of the row's features should decay.",
+)
 def decays_every_weight(
     rows: list[Row], y: Labels, theta: Vector, lr: float, lam: float, order: Indices
 ) -> Vector:
@@ -303,7 +335,9 @@ def decays_every_weight(
 
 
 @mistake(
-    "sparse_sgd_epoch", "The intercept decays too. It is not penalised.", concept="the intercept"
+    "sparse_sgd_epoch",
+    "The intercept also decays. It should not be penalised.",
+    concept="the intercept",
 )
 def decays_the_intercept(
     rows: list[Row], y: Labels, theta: Vector, lr: float, lam: float, order: Indices
@@ -318,7 +352,7 @@ def decays_the_intercept(
 
 @mistake(
     "sparse_sgd_epoch",
-    "The intercept never moves. It takes a step on every row.",
+    "The intercept never changes. It should be updated for every row.",
     concept="the intercept",
 )
 def freezes_the_intercept(
@@ -333,7 +367,9 @@ def freezes_the_intercept(
 
 
 @mistake(
-    "sparse_sgd_epoch", "The decay comes after the step, and shrinks it. Decay the old weight."
+    "sparse_sgd_epoch",
+    "The decay is applied after the gradient step, so it also shrinks the step. Apply it to the"
+    " old weight.",
 )
 def decays_the_step(
     rows: list[Row], y: Labels, theta: Vector, lr: float, lam: float, order: Indices
@@ -386,7 +422,7 @@ def never_clips(y: Labels, p: Vector) -> float:
 
 @mistake(
     "log_loss",
-    "Only the low end is clipped. At p = 1, log(1 − p) is log 0 too.",
+    "Only the low end is clipped. At p = 1, log(1 − p) is also log 0.",
     concept="zero in a division or a log",
 )
 def clips_one_end(y: Labels, p: Vector) -> float:
@@ -396,7 +432,8 @@ def clips_one_end(y: Labels, p: Vector) -> float:
 
 @mistake(
     "log_loss",
-    "The clipping bound is not the stated one, so a certain miss costs too little.",
+    "The clipping bound is not the stated one, so the loss of a completely wrong prediction is"
+    " too small.",
     varying=(1e-7, 1e-8, 1e-9, 1e-10, 1e-12),
 )
 def clips_elsewhere(y: Labels, p: Vector, bound: float = 1e-12) -> float:
@@ -406,7 +443,7 @@ def clips_elsewhere(y: Labels, p: Vector, bound: float = 1e-12) -> float:
 
 @mistake(
     "log_loss",
-    "The examples with y = 0 cost nothing. Their term is missing.",
+    "The examples with y = 0 add nothing to the loss. Their term is missing.",
     concept="forgetting the negatives",
 )
 def counts_only_the_clicks(y: Labels, p: Vector) -> object:
@@ -415,7 +452,8 @@ def counts_only_the_clicks(y: Labels, p: Vector) -> object:
 
 @mistake(
     "train_ctr_model",
-    "It ranks worse than chance, so it has learned the reverse. Check the sign of the step.",
+    "The model ranks worse than random guessing, so it has learned the reverse order. Check the"
+    " sign of the step.",
     named_by_test=True,
     concept="sign",
 )
@@ -427,8 +465,8 @@ def learns_backwards(
 
 @mistake(
     "train_ctr_model",
-    "It ranks about as well as chance. Are the trained weights the ones returned, each at its own"
-    " index, with the intercept first?",
+    "The model ranks about as well as random guessing. Do you return the trained weights, each"
+    " at its own index, with the intercept first?",
     named_by_test=True,
 )
 def learns_no_ranking(
@@ -441,8 +479,8 @@ def learns_no_ranking(
 
 @mistake(
     "train_ctr_model",
-    "It ranks well, but its probabilities are off. Large last steps, unshuffled rows, overfitting"
-    " and uncorrected down-sampling all do that.",
+    "The model ranks well, but its probabilities are inaccurate. Possible causes are large"
+    " final steps, unshuffled rows, overfitting, and down-sampling without recalibration.",
     named_by_test=True,
 )
 def poorly_calibrated(
