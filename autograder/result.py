@@ -91,6 +91,8 @@ class Result(Struct, kw_only=True):
     fingerprint: str = ""
     # These tell staff why the score may not be the one that is due.
     cautions: list[str] = []
+    # This is False if there is a wrong answer whose suspect lines were not sought.
+    located: bool = True
 
     @property
     def has_wrong_answer(self) -> bool:

@@ -31,6 +31,7 @@ class ClassOptions:
     near_miss: float | None = None
     keep: Keep | None = None
     written: bool | None = None
+    suspect_lines: bool | None = None
 
     def apply(self, record: ClassRecord) -> None:
         """Put the given options in a class's record, or raise LinlabError if one is faulty."""
@@ -38,6 +39,8 @@ class ClassOptions:
         record.keep = self.keep or record.keep
         if self.written is not None:
             record.written = self.written
+        if self.suspect_lines is not None:
+            record.suspect_lines = self.suspect_lines
         record.late = self._late_rule(record.late)
         if self.near_miss is not None:
             record.near_miss = _checked_share(self.near_miss)

@@ -142,6 +142,15 @@ def grade(
     ] = False,
     keep: Keep = None,
     written: Written = None,
+    suspect_lines: Annotated[
+        bool | None,
+        typer.Option(
+            "--suspect-lines/--no-suspect-lines",
+            help="Search wrong answers for the line at fault. --near-miss always needs the search.",
+            show_default="--suspect-lines",
+            rich_help_panel=RUNNING_PANEL,
+        ),
+    ] = None,
 ) -> int:
     """Grade a class. A second run keeps the options, and grades only what has changed."""
     from autograder.cli.class_options import ClassOptions
@@ -150,7 +159,7 @@ def grade(
 
     late = (due, grace, late_penalty, late_cap, timezone)
     class_options = ClassOptions(
-        roster, id_column, *late, feedback, encoding, near_miss, keep, written
+        roster, id_column, *late, feedback, encoding, near_miss, keep, written, suspect_lines
     )
     run_options = RunOptions(jobs, scheduler, confine=not unconfined)
     return grade(assignment, submissions, out, course, seed, class_options, run_options, replace)

@@ -123,6 +123,8 @@ class ClassRecord(Struct, kw_only=True):
     late: LateRule | None = None
     # A near miss gets at least this percentage of its exercise's points.
     near_miss: float = 0.0
+    # This says whether staff want the search for suspect lines.
+    suspect_lines: bool = True
     keep: Keep = "latest"
     questions: list[StoredQuestion] = []
     # This says whether the written questions' points are part of the score.

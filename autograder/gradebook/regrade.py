@@ -13,7 +13,7 @@ from autograder.course.layout import Assignment
 from autograder.files import write_if_changed
 from autograder.gradebook.enrolment import enrol_everyone
 from autograder.gradebook.fingerprint import course_sha256, fingerprint
-from autograder.gradebook.record import HandIn
+from autograder.gradebook.record import ClassRecord, HandIn
 from autograder.gradebook.store import Store
 from autograder.grading.batch.options import RunOptions
 from autograder.result import NotGraded, Result
@@ -133,15 +133,21 @@ def _needs(store: Store) -> list[_Need]:
     return needs
 
 
+def _must_locate(record: ClassRecord) -> bool:
+    """Say whether to seek suspect lines. That search also finds the near misses."""
+    return record.suspect_lines or record.near_miss > 0
+
+
 def _waiting(store: Store, must_be_confined: bool) -> dict[str, list[_Need]]:
     """Map each fingerprint that has no current result to the attempts that need that result.
 
     A current result under another id, as from before a roster was given, is saved for the student.
     """
+    must_be_located = _must_locate(store.record)
     current = {
         result.fingerprint: result
         for result in (*store.attempt_results.values(), *store.results.values())
-        if result.confined or not must_be_confined
+        if (result.confined or not must_be_confined) and (result.located or not must_be_located)
     }
     waiting = defaultdict(list)
     needs = _needs(store)
@@ -159,6 +165,8 @@ def _save(store: Store, need: _Need, result: Result) -> None:
 
     def is_new_for(stored: Result | None) -> bool:
         if stored is None or stored.fingerprint != result.fingerprint:
+            return True
+        if result.located and not stored.located and _must_locate(store.record):
             return True
         return result.confined and not stored.confined
 
@@ -197,6 +205,7 @@ def _grade(
         run_options.jobs or all_cores(),
         confine=confinement.confined,
         scheduler=run_options.scheduler,
+        locate=_must_locate(store.record),
     )
     # The executor may fork, so it is entered before the tracker can start a thread.
     with executor as finished, (track or _untracked)(finished, len(submissions)) as outcomes:

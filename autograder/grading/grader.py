@@ -71,7 +71,9 @@ class Grader:
             for exercise in list(run.grade_exercises()):
                 if locate:
                     run.locate(exercise.name)
-        return self.result_of(submission, run)
+        result = self.result_of(submission, run)
+        result.located = locate or not result.has_wrong_answer
+        return result
 
     def result_of(self, submission: Submission, run: GradingRun) -> Result:
         """Return a submission's result, from a run that has graded all its exercises."""

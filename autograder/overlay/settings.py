@@ -60,6 +60,7 @@ class Settings(Struct, frozen=True):
     id_column: str | None = None
     feedback: Literal["full", "minimal"] | None = None
     near_miss: _Percent | None = None
+    suspect_lines: bool | None = None
     keep: Literal["latest", "best"] | None = None
     written: bool | None = None
     late: Late = Late()

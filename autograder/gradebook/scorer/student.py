@@ -69,7 +69,12 @@ class Scorer:
         student_score.file_notes, student_score.not_graded = hand_in.notes, hand_in.not_graded
         if damage := self._store.damage(hand_in):
             student_score.cautions.append(damage)
-        if result := self._store.result_for(person.id, fingerprint(self._record, hand_in)):
+        result = self._store.result_for(person.id, fingerprint(self._record, hand_in))
+        if result and self._record.near_miss and not result.located:
+            # Only the search for suspect lines finds near misses, so the score is not known yet.
+            student_score.cautions.append(Message("gradebook.near_misses_not_sought"))
+            result = None
+        if result:
             if not self._is_trial:
                 self._store.adopt(result)
             self._take_result(student_score, hand_in, result)

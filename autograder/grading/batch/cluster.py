@@ -42,16 +42,17 @@ class _Run(NamedTuple):
     assignment: str
     files: dict[str, bytes]
     recording: Examples
+    locate: bool
 
 
 @contextmanager
 def on_cluster(
-    suite: Suite, submissions: list[Submission], address: str, confine: bool
+    suite: Suite, submissions: list[Submission], address: str, confine: bool, locate: bool = True
 ) -> Iterator[Iterator[tuple[str, Any]]]:
     """Send the submissions to a cluster, and give each student with their future as it ends."""
     files = suite.assignment.files(Audience.GRADING)
     key, name = uuid.uuid4().hex, suite.assignment.name
-    run = _Run(key, engine_sha256(), confine, name, files, suite.recording)
+    run = _Run(key, engine_sha256(), confine, name, files, suite.recording, locate)
     with _connect(address) as client:
         _refuse_unfit_workers(client, run, address)
         yield _finished(client, run, submissions)
@@ -147,7 +148,7 @@ def _start(run: _Run) -> tuple[Job, ExitStack]:
         for name, data in run.files.items():
             write_atomically(course / name, data)
         assignment = Course(course).assignment(run.assignment)
-        job = Job(JobSetup(assignment, "hidden", run.recording, run.confine))
+        job = Job(JobSetup(assignment, "hidden", run.recording, run.confine, run.locate))
         opened.callback(job.close)
         return job, opened.pop_all()
 

@@ -34,12 +34,12 @@ def grade_in_parallel(
     """Start the jobs, and give their outcomes as they finish. Leaving stops the jobs.
 
     Enter this before starting any thread, such as a progress bar's: it may fork. `locate` is as in
-    `Grader.grade`, and a cluster always does it.
+    `Grader.grade`.
     """
     if scheduler:
         from autograder.grading.batch.cluster import on_cluster
 
-        executor = on_cluster(suite, submissions, scheduler, confine)
+        executor = on_cluster(suite, submissions, scheduler, confine, locate)
     else:
         executor = _on_this_machine(suite, submissions, jobs, confine, locate)
     with executor as finished:
