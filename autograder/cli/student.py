@@ -8,6 +8,7 @@ import typer
 from autograder.cli.options import CourseFolder, Encoding
 from autograder.cli.running import Commands, make_app, run
 from autograder.errors import LinlabError
+from autograder.messages import Message
 
 Words = Annotated[
     list[str] | None,
@@ -34,9 +35,9 @@ def check(
 ) -> int:
     """Run the public tests on your module. Exits 0 only if all pass."""
     if watch + debug + json > 1:
-        raise LinlabError("--watch, --debug and --json do not go together; choose one")
+        raise LinlabError(Message("error.one_mode"))
     if hidden and debug:
-        raise LinlabError("--debug runs only the public tests; leave out --hidden")
+        raise LinlabError(Message("error.debug_is_public"))
     from autograder.cli.commands import check as commands
     from autograder.student.target import find_target
 

@@ -7,31 +7,36 @@ import re
 from collections.abc import Iterable
 
 from autograder.messages import Message
+from autograder.messages.text import TRANSLATION, with_english
 
 ANSWERS_NAME = "answers.md"
 # This is the name of the lines that come before the first question.
 INTRODUCTION = ""
-# The words of the headings are a format that is read back, so they are not messages.
-_LABEL = "**Your answer:**"
 _PLACEHOLDER = "(Write your answer here.)"
 _HEADING = re.compile(
-    r"(?P<level>#*)[\s*]*Question\b[\s\d.:：]*?(?P<tick>`?)(?P<name>\w+)`?[\s*]*"
+    rf"(?P<level>#*)[\s*]*{TRANSLATION}Question\b[\s\d.:：]*?(?P<tick>`?)(?P<name>\w+)`?[\s*]*"
     r"(?P<points>[(（][\d.]+ points?[)）])?[\s*#]*",
     re.IGNORECASE | re.ASCII,
 )
 # The pattern is slow on a long line of digits, and no heading is this long.
 _LONGEST_HEADING = 200
-_LABEL_AS_TYPED = re.compile(r"^[ \t#*_]*Your answer[*_]*(?:[:：][*_]*|$)", re.I | re.M)
+_LABEL_AS_TYPED = re.compile(
+    rf"^(?![ \t]*>)[ \t#*_]*{TRANSLATION}Your answer[*_]*(?:[:：][*_]*|$)", re.I | re.M
+)
 _PLACEHOLDER_AS_TYPED = re.compile(r"\(?Write your answer here\.?\)?")
 
 
 def make_answers(assignment: str, questions: Iterable[tuple[str, float, str]]) -> str:
     """Return the file as students get it. Each question is its name, its points and its text."""
     parts = [str(Message("answers.introduction", assignment=assignment))]
+    word = with_english(Message("answers.question"))
+    label = with_english(Message("answers.your_answer"))
+    # A translated placeholder could not be told from an answer, so a translation has none.
+    placeholder = _PLACEHOLDER if label == Message("answers.your_answer") else ""
     for name, points, text in questions:
         quoted = "\n".join(f"> {line}".rstrip() for line in text.strip().split("\n"))
-        heading = f"## Question `{name}` ({points:g} point{'' if points == 1 else 's'})"
-        parts += [heading, quoted, _LABEL, _PLACEHOLDER]
+        heading = f"## {word} `{name}` ({points:g} point{'' if points == 1 else 's'})"
+        parts += [heading, quoted, f"**{label}:**", placeholder]
     return "\n\n".join(parts) + "\n"
 
 

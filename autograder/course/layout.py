@@ -17,6 +17,7 @@ import msgspec
 from autograder.course.manifest import MANIFEST_NAME, Manifest, read_course_file, read_manifest
 from autograder.errors import CourseError, LinlabError
 from autograder.files import files_under
+from autograder.messages import Message
 
 SuiteKind = Literal["public", "hidden"]
 PACKAGE = Path(__file__).parents[1]
@@ -92,7 +93,7 @@ class Course:
     def assignment(self, name: str) -> "Assignment":
         """Read the manifest of one assignment."""
         if name not in (names := self.assignment_names):
-            raise LinlabError(f"there is no assignment {name!r}; the course has {', '.join(names)}")
+            raise LinlabError(Message("error.no_such_assignment", name=name, names=names))
         manifest = read_manifest(self.manifests_folder / name / MANIFEST_NAME)
         return Assignment(self.folder, name, manifest)
 

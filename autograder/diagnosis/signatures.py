@@ -12,6 +12,7 @@ from autograder.course.layout import Assignment
 from autograder.course.modules import import_reference
 from autograder.course.probes import load_probes
 from autograder.errors import CourseError
+from autograder.messages import Message
 from autograder.sandbox.wire import Packed, pack, unpack
 from autograder.testing.compare import as_numbers, is_close
 
@@ -74,7 +75,7 @@ def load_signatures(assignment: Assignment) -> Signatures:
         stored = msgspec.msgpack.decode(path.read_bytes(), type=_Stored)
         right, wrong = unpack(stored.signatures)
     except msgspec.DecodeError as error:
-        raise CourseError(f"{path} is damaged; copy it from the bundle again") from error
+        raise CourseError(Message("error.damaged_signatures", file=path)) from error
     return Signatures(
         {name: list(map(Outcome._make, outcomes)) for name, outcomes in right.items()},
         [Signature._make([*entry, list(map(Outcome._make, seen))]) for *entry, seen in wrong],

@@ -125,15 +125,21 @@ def _feedback(result: ExerciseResult, with_points: bool) -> str:
         advice.insert(0, Message("feedback.fix_first", names=result.fix_first))
     if result.follow_through:
         advice.append(follow_through_note(result))
-    details = []
+    details: list[str] = []
     if evidence := result.evidence:
         for label, texts in labelled(evidence).items():
-            details += [f"{label}: {one_line(text)}" for text in texts if text]
-    tests = []
+            details += [
+                Message("common.labelled", label=label, text=one_line(text))
+                for text in texts
+                if text
+            ]
+    tests: list[str] = []
     for test in result.tests if result.status != "unattempted" else ():
-        line = f"{status_word(test.status)}: {test.title}"
+        line = Message("common.labelled", label=status_word(test.status), text=test.title)
         share = Message("platform.share", score=test.score, maximum=test.max_score)
-        tests.append(f"{line} ({share})" if with_points else line)
+        tests.append(
+            Message("common.with_remark", text=line, remark=share) if with_points else line
+        )
     return "\n\n".join(filter(None, map(_as_lines, (advice, details, tests))))
 
 

@@ -16,7 +16,7 @@ from autograder.intake.entries import UnreadableError
 from autograder.intake.listing import attempt_of, original_name
 from autograder.intake.submitted import SubmittedFile
 from autograder.messages import Message
-from autograder.messages.text import listed
+from autograder.messages.text import TRANSLATION, listed
 from autograder.submissions.notebook import NotebookError, cells_of
 from autograder.submissions.submission import MAX_NOTEBOOK_BYTES
 
@@ -27,7 +27,7 @@ _TEXT = re.compile(r"\.(md|markdown|txt)$", re.IGNORECASE)
 _PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\(<?([^)>\n]{1,200}\.(?:png|jpe?g|gif|svg|webp))", re.I)
 _CELL_ID_PREFIX = "question-"
 _PLACEHOLDER = "YOUR ANSWER HERE"
-_AFTER_THE_QUESTIONS = "## Before you submit"
+_AFTER_THE_QUESTIONS = re.compile(f"## {TRANSLATION}Before you submit")
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def _of_notebook(text: str, shown: str) -> WrittenAnswers:
                 question = cell_id.removeprefix(_CELL_ID_PREFIX) if is_question else None
                 if question:
                     answers.texts.setdefault(question, "")
-            case _ if source.startswith(_AFTER_THE_QUESTIONS):
+            case _ if _AFTER_THE_QUESTIONS.match(source):
                 question = None
             case dict() if question:
                 written = source.replace(_PLACEHOLDER, "").strip()

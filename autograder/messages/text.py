@@ -1,7 +1,9 @@
 """Makes text safe to show, and shortens lists."""
 
 import re
+import tomllib
 
+from autograder.messages.catalogue import ENGLISH_FOLDER
 from autograder.messages.message import Message
 from autograder.messages.message import points as points
 
@@ -10,6 +12,8 @@ from autograder.messages.message import points as points
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+# This pattern matches what `with_english` puts before the English, if it puts anything.
+TRANSLATION = r"(?:[^·\n]{1,40} · )?"
 
 
 def printable(text: str) -> str:
@@ -20,6 +24,30 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Return the text as `printable` does, with its newlines escaped too."""
     return printable(text).replace("\n", "\\n")
+
+
+def with_english(message: Message) -> str:
+    """Render words that linlab will read back: any translation, a dot, and then the English.
+
+    Only the English is recognised, so the file can be read whichever language it was written in.
+    """
+    english = str.__str__(message)
+    return english if str(message) == english else f"{message} · {english}"
+
+
+def unfilled(area: str) -> dict[str, Message]:
+    """Return an area's messages by name, with their placeholders left for a script to fill in.
+
+    Such a message has only one form, and its placeholders have no format.
+    """
+    templates = tomllib.loads((ENGLISH_FOLDER / f"{area}.toml").read_text("utf-8"))
+    messages = {}
+    for name, template in templates.items():
+        message_id = f"{area}.{name}"
+        messages[name] = Message(
+            message_id, **{key: f"{{{key}}}" for key in re.findall(r"{(\w+)}", template)}
+        )
+    return messages
 
 
 def count(number: int, noun: str) -> str:

@@ -127,7 +127,7 @@ class _Answers:
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._namespace:
-            raise AttributeError(f"no cell that has been run defines {name}")
+            raise AttributeError(Message("error.not_defined_in_cells", name=name))
         return self._namespace[name]
 
 
@@ -135,7 +135,4 @@ def _material(name: str, *folders: Path) -> Path:
     for folder in folders:
         if name in Course(folder / MATERIAL_FOLDER).assignment_names:
             return folder / MATERIAL_FOLDER
-    raise LinlabError(
-        f"the folder {MATERIAL_FOLDER} of {name} is not beside this notebook; move the notebook"
-        " back to where it was fetched, or fetch the assignment again"
-    )
+    raise LinlabError(Message("error.no_material", folder=MATERIAL_FOLDER, assignment=name))

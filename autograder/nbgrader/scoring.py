@@ -60,7 +60,7 @@ def cell_outcomes(result: Result, notebook: Path) -> dict[str, tuple[float, str]
 def _feedback(exercise: ExerciseResult) -> Iterator[str]:
     mark = "✓" if exercise.status == "passed" else "✗"
     share = Message("platform.share", score=exercise.score, maximum=exercise.max_score)
-    yield f"{mark} {exercise.name}: {share}"
+    yield f"{mark} {Message('common.labelled', label=exercise.name, text=share)}"
     if exercise.message:
         yield _wrapped(exercise.message)
     yield from map(_wrapped, clue_lines(exercise))

@@ -18,12 +18,14 @@ from autograder.course.stubs import make_stub
 from autograder.diagnosis.signatures import SIGNATURES_NAME, load_signatures
 from autograder.errors import LinlabError
 from autograder.files import file_name, files_under, write_atomically
+from autograder.messages import Message
 from autograder.overlay.resolve import source_of
 from autograder.overlay.settings import SETTINGS_NAME, read_settings
 from autograder.release.checks import verify_for_students, with_earlier_assignments
 from autograder.release.ledger import Released, write_bundle
-from autograder.release.packaging import fill_template, licence, package_values, read_template
+from autograder.release.packaging import fill_template, licence, package_values
 from autograder.release.setup_files import setup_files
+from autograder.release.texts import readme
 from autograder.update.fit import SOLUTIONS, holds_solutions
 from autograder.update.ledger import LEDGER_NAME, SHARED, Ledger, digest
 from autograder.update.originals import original_name
@@ -127,21 +129,14 @@ def _all_tests(course: Course, self_study: bool) -> dict[str, bytes]:
 
 
 def _top_files(example: Assignment, self_study: bool) -> Iterator[tuple[str, bytes]]:
-    values = package_values("lab") | {
-        "title": _title(source_of(example.course)),
-        "hw": example.name,
-        "module": example.filename,
-        "exercise": example.exercise_names[0],
-        "self_study": read_template("bundle/self-study.md").decode() if self_study else "",
-    }
-    for name in ("README.md", "pyproject.toml"):
-        yield name, fill_template(f"bundle/{name}.in", values)
+    yield "README.md", readme(_title(source_of(example.course)), example, self_study)
+    yield "pyproject.toml", fill_template("bundle/pyproject.toml.in", package_values("lab"))
     yield "LICENSE", licence()
 
 
 def _title(course: Path) -> str:
     has_settings = (course / SETTINGS_NAME).is_file()
-    return (has_settings and read_settings(course).title) or "Linear models"
+    return (has_settings and read_settings(course).title) or Message("readme.default_title")
 
 
 def _dates(assignments: list[Assignment]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from autograder.course.nbgrader_layout import ENGINE_FOLDER, HIDDEN_FOLDER, MATE
 from autograder.release.bundle import checking_files
 from autograder.release.nbgrader_notebook import make_source
 from autograder.release.packaging import fill_template, licence, package_values, read_template
+from autograder.release.texts import nbgrader_feedback
 
 CONFIG_NAME = "nbgrader_config.py"
 # The configuration names this file, which is released into the hidden folder.
@@ -19,7 +20,9 @@ _QUOTED = re.compile(rb"""["']([\w-]+)(?=\.csv|\\?["'])""")
 def course_files(assignments: list[Assignment]) -> dict[str, bytes]:
     """Return the contents of an nbgrader course's files, by their paths in its folder."""
     files = {CONFIG_NAME: read_template(f"nbgrader/{CONFIG_NAME}.in")}
-    files[f"{HIDDEN_FOLDER}/{_FEEDBACK_TEMPLATE}"] = read_template(f"nbgrader/{_FEEDBACK_TEMPLATE}")
+    files[f"{HIDDEN_FOLDER}/{_FEEDBACK_TEMPLATE}"] = nbgrader_feedback(
+        f"nbgrader/{_FEEDBACK_TEMPLATE}"
+    )
     files |= _under(ENGINE_FOLDER, _students_package())
     # With the whole engine here, `autograde` also works where only the students' is installed.
     files |= _under(HIDDEN_FOLDER, engine_files(Audience.STAFF))

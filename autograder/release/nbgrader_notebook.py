@@ -18,16 +18,14 @@ from autograder.course.manifest import Exercise
 from autograder.course.nbgrader_layout import answer_id, hidden_id, public_id
 from autograder.course.questions import load_questions
 from autograder.course.stubs import make_stub, top_level_functions
+from autograder.messages import Message
+from autograder.messages.text import with_english
 
 _HELPERS = re.compile(r"^### BEGIN SOLUTION\b.*?^### END SOLUTION.*?$", re.MULTILINE | re.DOTALL)
 _HOW_TO_WORK = """\
-Write each answer in its cell, run that cell, and then run the **check** below it.
-`lab.hint("{first}")` gives an exercise's hints one at a time. Your answers may call one another,
-and helpers of your own. They cannot use anything from a cell that starts with `%%lab` or
-`%%experiment`, since those are not graded. An experiment runs your code, as `my.{first}` and so
-on, and waits until the exercises that it uses pass their checks.
+{advice}
 
-<details><summary>The rules for every exercise</summary>
+<details><summary>{heading}</summary>
 
 {rules}
 
@@ -37,14 +35,14 @@ from autograder.nbgrader.lab import NotebookLab
 
 lab = NotebookLab("{name}")"""
 _HIDDEN = """\
-# The hidden tests of {exercise} run here, after you submit.
+# {comment}
 ### BEGIN HIDDEN TESTS
 from autograder.nbgrader.hidden import hidden_score
 
 hidden_score("{name}", "{exercise}")
 ### END HIDDEN TESTS"""
 _QUESTION = """\
-### Question {number} ({points:g} points)
+### {heading}
 
 {text}
 
@@ -53,12 +51,6 @@ _QUESTION = """\
 {marks}
 
 === END MARK SCHEME ==="""
-# The feedback's template takes this heading for the end of the last written answer.
-_SUMMARY = """\
-## Before you submit
-
-**Save the notebook**, and keep the name `{name}.ipynb`. The next cell checks the saved file, which
-is what will be graded."""
 
 
 def make_source(assignment: Assignment) -> str:
@@ -72,7 +64,7 @@ def make_source(assignment: Assignment) -> str:
             cells += _setup(assignment, stub, given, helpers)
         elif directive == "summary":
             cells += _questions(assignment)
-            cells += [_text(_SUMMARY.format(name=assignment.name)), _code("lab.check()")]
+            cells += [_summary(assignment), _code("lab.check()")]
         else:
             cells += _exercise(assignment, *next(exercises), answers[name])
         cells += handout_cells(prose)
@@ -109,21 +101,25 @@ def _split_reference(assignment: Assignment) -> tuple[str, str, dict[str, str]]:
 
 
 def _setup(assignment: Assignment, stub: str, given: str, helpers: str) -> Iterator[Any]:
-    yield _text(_HOW_TO_WORK.format(first=assignment.exercise_names[0], rules=rules_of(stub)))
+    advice = Message("nbgrader_cells.how_to_work", first=assignment.exercise_names[0])
+    heading = Message("nbgrader_cells.rules")
+    yield _text(_HOW_TO_WORK.format(advice=advice, heading=heading, rules=rules_of(stub)))
     yield _code(_SETUP.format(name=assignment.name), _role("setup", locked=True))
     # This cell is not locked, since `autograde` would take out the imports that a student adds.
     has_solution = "### BEGIN SOLUTION" in given
     yield _code(given, _role("given", solution=True) if has_solution else {"deletable": False})
     if helpers:
-        advice = "# Helpers of your own may go here. If you need none, empty this cell."
-        yield _code(f"{advice}\n{helpers}", _role("helpers", solution=True))
+        advice = Message("nbgrader_cells.helpers_go_here")
+        yield _code(f"# {advice}\n{helpers}", _role("helpers", solution=True))
 
 
 def _exercise(assignment: Assignment, number: int, exercise: Exercise, answer: str) -> list[Any]:
     name, points = exercise.name, exercise.points
-    hidden = _HIDDEN.format(name=assignment.name, exercise=name)
+    comment = Message("nbgrader_cells.hidden_tests_run_here", exercise=name)
+    hidden = _HIDDEN.format(comment=comment, name=assignment.name, exercise=name)
+    heading = Message("nbgrader_cells.exercise", number=number, name=name, points=points)
     return [
-        _text(f"### Exercise {number}: `{name}` ({points:g} points)"),
+        _text(f"### {heading}"),
         _code(answer, _role(answer_id(name), solution=True)),
         _code(f'lab.check("{name}")', _role(public_id(name), grade=True, locked=True, points=0)),
         _code(hidden, _role(hidden_id(name), grade=True, locked=True, points=points)),
@@ -132,7 +128,8 @@ def _exercise(assignment: Assignment, number: int, exercise: Exercise, answer: s
 
 def _questions(assignment: Assignment) -> Iterator[Any]:
     if questions := load_questions(assignment):
-        yield _text("## Written questions\n\nA person marks these. A few sentences are enough.")
+        heading = Message("nbgrader_cells.written_questions")
+        yield _text(f"## {heading}\n\n{Message('nbgrader_cells.marked_by_a_person')}")
     for number, question in enumerate(questions, start=1):
         marks = "\n".join(
             f"- **{mark.points:g}:** {' '.join(mark.text.split())}" for mark in question.marks
@@ -140,8 +137,16 @@ def _questions(assignment: Assignment) -> Iterator[Any]:
         points, text = question.points, question.text.strip()
         # Only in a task cell does the formgrader show a mark scheme.
         role = _role(f"question-{question.name}", task=True, locked=True, points=points)
-        yield _text(_QUESTION.format(number=number, points=points, text=text, marks=marks), role)
+        heading = Message("nbgrader_cells.question", number=number, points=points)
+        yield _text(_QUESTION.format(heading=heading, text=text, marks=marks), role)
         yield _text("YOUR ANSWER HERE", {"deletable": False})
+
+
+def _summary(assignment: Assignment) -> Any:
+    # Intake and the feedback's template take this heading for the end of the last written answer.
+    heading = with_english(Message("nbgrader_cells.before_submitting"))
+    advice = Message("nbgrader_cells.how_to_submit", name=assignment.name)
+    return _text(f"## {heading}\n\n{advice}")
 
 
 def _role(grade_id: str, **flags: float) -> dict[str, Any]:

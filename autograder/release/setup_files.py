@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 
 from autograder.errors import LinlabError
 from autograder.release.packaging import read_template
+from autograder.release.texts import start_files
 
 # `check` imports these. The students' engine is tested with no other package in reach.
 _FOR_CHECK = (
@@ -38,7 +39,7 @@ linlab = autograder.grading.plugin
 
 def setup_files(bundle: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
     """Yield the path and contents of each file that sets up a bundle which has these files."""
-    yield "start.py", read_template("bundle/start.py")
+    yield from start_files()
     yield "start.cmd", read_template("bundle/start.cmd").replace(b"\n", b"\r\n")
     yield "start.command", read_template("bundle/start.command")
     yield "setup/check.txt", _requirements({*_FOR_CHECK, *_imported_by_tests(bundle)})

@@ -10,6 +10,7 @@ from autograder.errors import LinlabError
 from autograder.grading.grader import Grader
 from autograder.grading.steps import GradingRun
 from autograder.grading.suite import load_suite
+from autograder.messages import Message
 from autograder.messages.text import one_line
 from autograder.result import Result
 from autograder.sandbox.launch import Launcher
@@ -104,10 +105,7 @@ def _with_hidden_tests(assignment: Assignment) -> Assignment:
         return assignment
     solutions = Course(assignment.course / SOLUTIONS)
     if assignment.name not in solutions.assignment_names:
-        raise LinlabError(
-            "this folder has no hidden tests, since only a bundle for self-study has them;"
-            " leave out --hidden to run the public tests"
-        )
+        raise LinlabError(Message("error.no_hidden_tests"))
     return solutions.assignment(assignment.name)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.course.layout import Assignment, Course
 from autograder.errors import LinlabError
+from autograder.messages import Message
 from autograder.submissions.submission import read_submission
 
 
@@ -23,9 +24,7 @@ class Target:
     def module(self) -> Path:
         """Return the file that was named, or else find the student's module."""
         if (path := self.file or find_module(self.assignment)) is None:
-            raise LinlabError(
-                f"there is no {self.assignment.filename} here; name the file to check"
-            )
+            raise LinlabError(Message("error.no_module", file=self.assignment.filename))
         return path
 
 
@@ -50,7 +49,7 @@ def find_target(words: list[str], folder: Path | None) -> Target:
         if kind == "file" and not Path(word).is_file():
             raise LinlabError(_not_found(word, names, exercises))
         if given.setdefault(kind, bare) != bare:
-            raise LinlabError(f"name one {kind} at a time, not {given[kind]} and {word}")
+            raise LinlabError(Message(f"error.two_{kind}s", first=given[kind], second=word))
     file, exercise = Path(given["file"]) if "file" in given else None, given.get("exercise")
     fitting = [
         assignment
@@ -60,11 +59,13 @@ def find_target(words: list[str], folder: Path | None) -> Target:
     if exercise and not (
         fitting := [assignment for assignment in fitting if exercise in assignment.exercise_names]
     ):
-        raise LinlabError(f"{given['assignment']} has no exercise {exercise}")
+        raise LinlabError(
+            Message("error.no_such_exercise", assignment=given["assignment"], exercise=exercise)
+        )
     if len(fitting) > 1:
         fitting = [assignment for assignment in fitting if _is_meant(assignment, file)]
     if len(fitting) != 1:
-        raise LinlabError(f"name the assignment too: one of {', '.join(names)}")
+        raise LinlabError(Message("error.which_assignment", names=names))
     return Target(fitting[0], file, exercise)
 
 
@@ -125,9 +126,9 @@ def _is_meant(assignment: Assignment, file: Path | None) -> bool:
 
 def _not_found(word: str, names: list[str], exercises: list[str]) -> str:
     if re.fullmatch(r"hw\d+", word):
-        return f"there is no assignment {word!r}; the course has {', '.join(names)}"
+        return Message("error.no_such_assignment", name=word, names=names)
     if not word.isidentifier():
-        return f"{word} is not a file"
-    close = difflib.get_close_matches(word, [*names, *exercises], n=1)
-    guess = f"; did you mean {close[0]}?" if close else ""
-    return f"there is no assignment, exercise or file {word!r}{guess}"
+        return Message("error.not_a_file", file=word)
+    if close := difflib.get_close_matches(word, [*names, *exercises], n=1):
+        return Message("error.misspelt_word", word=word, close=close[0])
+    return Message("error.unknown_word", word=word)

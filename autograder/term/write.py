@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder.errors import LinlabError
 from autograder.files import write_if_changed
 from autograder.gradebook.store import RECORD_NAME
+from autograder.messages import Message
 from autograder.messages.storage import encode_json
 from autograder.overlay.settings import settings_sha256
 from autograder.platforms.roster import read_roster
@@ -49,7 +50,7 @@ def write_term(
     rules = Rules(slip_days or 0, drop_lowest or 0, {**defaults, **(weights or {})})
     rules.check(graded)
     members = {member.id: member for member in find_members(graded, people)}
-    term = add_up(graded, list(members.values()), rules, title or "The term", out)
+    term = add_up(graded, list(members.values()), rules, title or Message("term.title"), out)
     if course:
         term.course, term.settings_sha256 = str(course.resolve()), settings_sha256(course)
     ideas = find_ideas(graded, [members[student.student] for student in term.students])

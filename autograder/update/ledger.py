@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from autograder.errors import LinlabError
+from autograder.messages import Message
 
 LEDGER_NAME = ".linlab-bundle.json"
 # This is the part of a bundle that belongs to no assignment, such as the engine.
@@ -39,10 +40,10 @@ def read_ledger(path: Path) -> Ledger:
                 tables: tuple[Any, Any] = (files, rest.get("dates", {}))
                 if all(map(_is_table_of_text, tables)):
                     return Ledger(*tables)
-        cause = "it is not a ledger of format 1"
+        cause: str = Message("error.ledger_format")
     except ValueError as error:
         cause = str(error)
-    raise LinlabError(f"{path} cannot be read ({cause}); delete it to go on")
+    raise LinlabError(Message("error.damaged_ledger", file=path, cause=cause))
 
 
 def _is_table_of_text(table: object) -> bool:

@@ -19,7 +19,7 @@ def submit(target: Target, out: Path | None, encoding: str | None) -> int:
     """Write the hand-in. The exit code is 0 once it is written, whatever the tests say."""
     assignment = target.assignment
     if target.exercise:
-        raise LinlabError(f"a hand-in is a whole assignment; run `submit {assignment.name}`")
+        raise LinlabError(Message("error.submit_whole", assignment=assignment.name))
     file, out = target.module(), _zip_path(target, out)
     hand_in, now = gather(assignment, file, encoding), datetime.now().astimezone()
     packed = make_zip(hand_in.files, now, HAND_IN_COMMENT)
@@ -51,9 +51,9 @@ def _zip_path(target: Target, out: Path | None) -> Path:
     if out.is_dir():
         out /= f"{assignment.name}-hand-in.zip"
     if out.suffix.lower() != ".zip":
-        raise LinlabError(f"--out must name a .zip file or a folder, not {out}")
+        raise LinlabError(Message("error.out_not_a_zip", out=out))
     if out.exists() and comment_of(out) != HAND_IN_COMMENT:
-        raise LinlabError(f"{out} exists, and is not an earlier hand-in; choose another --out")
+        raise LinlabError(Message("error.out_exists", out=out))
     return out
 
 

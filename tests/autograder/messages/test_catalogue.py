@@ -13,6 +13,18 @@ TEMPLATES = {
     for path in ENGLISH_FOLDER.glob("*.toml")
     for name, template in tomllib.loads(path.read_text("utf-8")).items()
 }
+# These files are given all of an area's messages. Each pattern finds a use and its arguments.
+SCRIPTS = {
+    "start": (
+        "autograder/release/templates/bundle/start.py",
+        r"""\btext\(f?["'](.+?)["'](?=(.*))""",
+    ),
+    "nbgrader_page": (
+        "autograder/release/templates/nbgrader/linlab-feedback.html.j2",
+        r"texts\.(\w+)((?:\.format.*)?)",
+    ),
+}
+UNCALLED = r"|common\.separator_\w+|start\.no_python"
 
 
 def uses():
@@ -25,6 +37,10 @@ def uses():
                 case ast.Call(func=ast.Name(id="Message"), args=[ast.JoinedStr(values=parts)]):
                     pieces = [p.value if isinstance(p, ast.Constant) else r"\w+" for p in parts]
                     yield "".join(pieces), {keyword.arg for keyword in node.keywords}
+    for area, (file, call) in SCRIPTS.items():
+        for name, arguments in re.findall(call, (ROOT / file).read_text("utf-8")):
+            pattern = re.sub(r"\{\w+\}", r"\\w+", name)
+            yield rf"{area}\.{pattern}", set(re.findall(r"(\w+)[=:]", arguments))
 
 
 def placeholders(message_id):
@@ -42,5 +58,5 @@ def test_every_message_has_a_template_with_its_parameters():
 
 
 def test_every_template_is_used():
-    patterns = re.compile("|".join({pattern for pattern, _ in uses()}) + r"|common\.separator_\w+")
+    patterns = re.compile("|".join({pattern for pattern, _ in uses()}) + UNCALLED)
     assert [name for name in TEMPLATES if not patterns.fullmatch(name)] == []

@@ -11,6 +11,7 @@ rem An update may replace this file while it runs, so the rest is one block, whi
         )
     )
     echo This course needs Python 3.11 or later. Install it from python.org, and try again.
+    if exist "%~dp0setup\no-python.txt" type "%~dp0setup\no-python.txt"
     pause
     exit /b 1
 )

@@ -6,4 +6,6 @@ for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
     fi
 done
 echo "This course needs Python 3.11 or later. Install it from python.org, and try again."
+translation="$(dirname "$0")/setup/no-python.txt"
+if [ -f "$translation" ]; then iconv -f UTF-16 -t UTF-8 "$translation"; fi
 exit 1

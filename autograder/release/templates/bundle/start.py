@@ -1,11 +1,6 @@
 """Sets this folder up, and runs things in it. It needs Python 3.11 or later, and nothing else.
 
-python start.py                  set up
-python start.py menu             choose from a list, as a double click on start.cmd does
-python start.py lab              open the notebooks
-python start.py update week.zip  bring in a new release, and keep your work
-python start.py submit hw1       pack your work to hand it in
-python start.py check ...        any linlab command, or pytest, with nothing to activate
+`python start.py help` lists the commands.
 """
 
 # An older Python must be able to parse this file, so that it can say what is wrong. `update` must
@@ -32,41 +27,36 @@ PYTHON = VENV / ("Scripts/python.exe" if IS_WINDOWS else "bin/python")
 ACTIVATE = r".venv\Scripts\activate" if IS_WINDOWS else "source .venv/bin/activate"
 PIP = [str(PYTHON), "-P", "-m", "pip", "install", "--disable-pip-version-check"]
 OLDEST = (3, 11)
-PARTS = {"check": "what the checks need", "lab": "JupyterLab and what the notebooks need"}
-NO_DOWNLOAD = """\
-The packages could not be installed, for the reason above. Run this again to carry on.
-If the download failed or was too slow, ask your school for its mirror of Python's packages, and
-choose it with this command:
+PARTS = ("check", "lab")
+# A release fills this in. It has each text in the folder's language, and then in English.
+TEXTS: "dict[str, list[str]]" = {}
 
-    python -m pip config set global.index-url ADDRESS"""
-LONG_PATH = "If it speaks of a long path, move this folder to a short one, such as C:\\linlab."
-MENU = """
-1  Open the notebooks
-2  Check an assignment
-3  Pack an assignment to hand it in
-4  Bring in a new release (a zip from your teacher)
-5  See your progress
-Type a number and press Enter. Press Enter alone to leave: """
+
+def text(name: str, **values: object) -> str:
+    """Return a text in the folder's language, or in English if the console cannot show that."""
+    try:
+        TEXTS[name][0].encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
+        return TEXTS[name][-1].format(**values)
+    return TEXTS[name][0].format(**values)
 
 
 def set_up(*parts: str) -> None:
     """Install those of the parts that are missing, or that a later release has changed."""
     if not (SETUP.is_dir() and (HERE / "autograder").is_dir()):
-        sys.exit(
-            f"{HERE} is not a whole course folder. Unpack all of the zip, and start from there."
-        )
+        sys.exit(text("not_whole", folder=HERE))
     if not (STAMPS.is_dir() and PYTHON.exists() and base_python_exists()):
         make_environment()
     [link] = SETUP.glob("*.whl")
     for part in parts:
         sources = (SETUP / f"{part}.txt", SETUP / "constraints.txt")
         if not is_stamped(part, *sources):
-            say(f"Setting up {PARTS[part]}. This downloads packages, and may take a few minutes.")
+            say(text(f"installing_{part}"))
             install(*sources)
             stamp(part, *sources)
     if not is_stamped("link", link):
         if subprocess.call([*PIP, "--quiet", "--no-index", "--force-reinstall", str(link)]):
-            sys.exit("Setting up failed, for the reason above. Put that right and run this again.")
+            sys.exit(text("failed"))
         stamp("link", link)
 
 
@@ -78,9 +68,9 @@ def base_python_exists() -> bool:
 
 
 def make_environment() -> None:
-    say("Setting up .venv, a copy of Python for this folder alone.")
+    say(text("making_environment"))
     if subprocess.call([sys.executable, "-P", "-m", "venv", "--clear", str(VENV)]):
-        sys.exit("Setting up failed, for the reason above. Put that right and run this again.")
+        sys.exit(text("failed"))
     # pip finds the user's own settings anywhere, but those of a Python only in that Python.
     for settings in (Path(sys.prefix, "pip.conf"), Path(sys.prefix, "pip.ini")):
         if settings.is_file():
@@ -96,12 +86,12 @@ def install(requirements: Path, constraints: Path) -> None:
     pinned = [*any_version, "--only-binary", ":all:", "--constraint", str(constraints)]
     if subprocess.call(pinned) == 0:
         return
-    say("Finding out why that failed.")
+    say(text("finding_cause"))
     if not can_resolve(pinned) and can_resolve(any_version):
-        say("The course's own versions are not to be had for this computer. Installing others.")
+        say(text("other_versions"))
         if subprocess.call(any_version) == 0:
             return
-    sys.exit(NO_DOWNLOAD + (f"\n\n{LONG_PATH}" if IS_WINDOWS else ""))
+    sys.exit(text("no_download") + ("\n\n" + text("long_path") if IS_WINDOWS else ""))
 
 
 def can_resolve(command: "list[str]") -> bool:
@@ -126,24 +116,22 @@ def get_ready() -> int:
     if (STAMPS / "folder").exists() and (STAMPS / "folder").read_bytes() != bytes(HERE):
         make_environment()
     set_up("check")
-    say("Ready. Open the notebooks:  python start.py lab")
-    say("See your progress:          python start.py list")
-    say(f"To type just `linlab list`: {ACTIVATE}")
+    say(text("ready", activate=ACTIVATE))
     return 0
 
 
 def update(words: "list[str]") -> int:
     """Have a new release, zipped or not, bring itself into this folder."""
     if len(words) != 1 or words[0].startswith("-"):
-        sys.exit("Name the new release, as in: python start.py update week.zip")
+        sys.exit(text("name_the_release"))
     release = Path(words[0]).expanduser().resolve()
     if not release.exists():
-        sys.exit(f"There is no {release}. You can drag the zip into this window to type its name.")
+        sys.exit(text("no_release", release=release))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = release if release.is_dir() else unpack(release, Path(scratch))
         updaters = [*folder.glob("autograder/update"), *folder.glob("*/autograder/update")]
         if len(updaters) != 1:
-            sys.exit(f"{release} is not a release of this course that can update a folder.")
+            sys.exit(text("not_a_release", release=release))
         # The release's own code does the work, so a half-updated folder here cannot stop it.
         command = [sys.executable, "-E", "-S", "-B", "-m", "autograder.update", str(HERE)]
         return run(command, updaters[0].parents[1])
@@ -154,7 +142,7 @@ def unpack(release: Path, folder: Path) -> Path:
         with zipfile.ZipFile(release) as archive:
             archive.extractall(folder)
     except Exception as error:  # A damaged zip raises errors of many kinds.
-        sys.exit(f"{release} could not be unpacked ({error}). Download it again.")
+        sys.exit(text("damaged_release", release=release, error=error))
     return folder
 
 
@@ -170,7 +158,7 @@ def run(command: "list[str]", folder: "Path | None" = None) -> int:
 def menu() -> int:
     """Ask what to do, until the student leaves."""
     while True:
-        choice = input(MENU).strip()
+        choice = input(f"\n{text('menu')} ").strip()
         if not choice:
             return 0
         words = words_for(int(choice) if choice.isdecimal() else 0)
@@ -184,13 +172,13 @@ def words_for(choice: int) -> "list[str]":
     if choice in (2, 3):
         names = [path.parent.name for path in HERE.glob("course/*/assignment.toml")]
         names.sort(key=lambda name: (len(name), name))
-        typed = input(f"Which assignment ({', '.join(names)})? ").replace(" ", "")
+        typed = input(text("which_assignment", names=", ".join(names)) + " ").replace(" ", "")
         # A student may type HW1, or only 1.
         meant = [name for name in names if typed.lower() in (name.lower(), name.lstrip("hw"))]
         name = meant[0] if meant else typed
         return ["check" if choice == 2 else "submit", name] if name else []
     if choice == 4:
-        typed = input("Drag the zip into this window, and press Enter: ").strip()
+        typed = input(text("drag") + " ").strip()
         return ["update", dragged_path(typed)] if typed else []
     return {1: ["lab"], 5: ["list"]}.get(choice, [])
 
@@ -205,17 +193,17 @@ def dragged_path(typed: str) -> str:
         return typed
 
 
-def say(text: str) -> None:
-    print(text, flush=True)
+def say(line: str) -> None:
+    print(line, flush=True)
 
 
 def main(words: "list[str]") -> int:
     if sys.version_info < OLDEST:
-        sys.exit(f"This course needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+        sys.exit(text("old_python", version=sys.version.split()[0]))
     if not words:
         return get_ready()
     if words[0] in ("help", "-h"):
-        say(__doc__ or "")
+        say(text("help"))
         return 0
     if words[0] == "menu":
         return menu()
@@ -235,6 +223,6 @@ if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except OSError as error:
-        sys.exit(f"{error}. If the folder is from another user or computer, delete its .venv.")
+        sys.exit(text("system_error", error=error))
     except (KeyboardInterrupt, EOFError):
-        sys.exit("\nStopped. Run the same command again to carry on.")
+        sys.exit("\n" + text("stopped"))
