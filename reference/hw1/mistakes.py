@@ -8,7 +8,9 @@ from autograder.course.catalogue import mistake
 
 from .linear_regression import Matrix, Vector, predict
 
-_BROADCAST = "An (n, 1) array met an (n,) one, which gives n × n differences. Keep both (n,)."
+_BROADCAST = (
+    "An (n, 1) array and an (n,) array broadcast to n × n differences. Keep both arrays (n,)."
+)
 
 
 @mistake(
@@ -31,7 +33,7 @@ def adds_a_row(X: Matrix) -> Matrix:
 
 @mistake(
     "add_intercept",
-    "The new column is zeros, so its coefficient could have no effect.",
+    "The new column is zeros, so its coefficient has no effect.",
     concept="the intercept",
 )
 def adds_zeros(X: Matrix) -> Matrix:
@@ -49,14 +51,18 @@ def overwrites_the_first_column(X: Matrix) -> Matrix:
 
 @mistake(
     "standardize",
-    "The statistics come from X. New data must be scaled as X_train was.",
+    "The statistics come from X. New data must be scaled in the same way as X_train.",
     concept="held-out data",
 )
 def uses_the_statistics_of_x(X_train: Matrix, X: Matrix) -> Matrix:
     return (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) == 0, 1, X.std(axis=0))
 
 
-@mistake("standardize", "This is the sample deviation, with n − 1. The population one has n.")
+@mistake(
+    "standardize",
+    "This is the sample standard deviation, which divides by n − 1. The population one divides"
+    " by n.",
+)
 def sample_deviation(X_train: Matrix, X: Matrix) -> Matrix:
     scale = np.where(np.ptp(X_train, axis=0) == 0, 1, X_train.std(axis=0, ddof=1))
     return (X - X_train.mean(axis=0)) / scale
@@ -64,7 +70,7 @@ def sample_deviation(X_train: Matrix, X: Matrix) -> Matrix:
 
 @mistake(
     "standardize",
-    "One mean and deviation serve the whole matrix. Each column needs its own.",
+    "One mean and one standard deviation are used for the whole matrix. Each column needs its own.",
     concept="wrong axis",
 )
 def pools_the_columns(X_train: Matrix, X: Matrix) -> Matrix:
@@ -73,7 +79,7 @@ def pools_the_columns(X_train: Matrix, X: Matrix) -> Matrix:
 
 @mistake(
     "standardize",
-    "This divides by the variance. The deviation is its square root.",
+    "This divides by the variance. The standard deviation is its square root.",
     concept="squared or not",
 )
 def divides_by_the_variance(X_train: Matrix, X: Matrix) -> Matrix:
@@ -83,7 +89,7 @@ def divides_by_the_variance(X_train: Matrix, X: Matrix) -> Matrix:
 
 @mistake(
     "standardize",
-    "A constant column is divided by its deviation of 0. Only centre it.",
+    "A constant column is divided by its standard deviation, which is 0. Only centre it.",
     concept="zero in a division or a log",
 )
 def divides_by_zero(X_train: Matrix, X: Matrix) -> Matrix:
@@ -92,8 +98,8 @@ def divides_by_zero(X_train: Matrix, X: Matrix) -> Matrix:
 
 @mistake(
     "standardize",
-    "Rounding can leave a constant column with a deviation near 1e-17. Ask whether its entries"
-    " are equal, not whether the deviation is 0.",
+    "Because of rounding, a constant column can have a standard deviation near 1e-17. Check"
+    " whether its entries are equal, not whether the standard deviation is 0.",
     concept="zero in a division or a log",
 )
 def trusts_a_zero_deviation(X_train: Matrix, X: Matrix) -> Matrix:
@@ -101,7 +107,9 @@ def trusts_a_zero_deviation(X_train: Matrix, X: Matrix) -> Matrix:
     return (X - X_train.mean(axis=0)) / np.where(deviation == 0, 1, deviation)
 
 
-@mistake("standardize", "A column in very small units is taken for constant. Compare its entries.")
+@mistake(
+    "standardize", "A column of very small values is treated as constant. Compare its entries."
+)
 def small_counts_as_constant(X_train: Matrix, X: Matrix) -> Matrix:
     deviation = X_train.std(axis=0)
     return (X - X_train.mean(axis=0)) / np.where(deviation < 1e-12, 1, deviation)
@@ -109,7 +117,7 @@ def small_counts_as_constant(X_train: Matrix, X: Matrix) -> Matrix:
 
 @mistake(
     "standardize",
-    "A column that is constant in X_train comes out as 0. New values in it must still be centred.",
+    "A column that is constant in X_train becomes all 0. New values in it must still be centred.",
 )
 def zeroes_a_constant_column(X_train: Matrix, X: Matrix) -> object:
     result = (X - X_train.mean(axis=0)) / X_train.std(axis=0)
@@ -143,7 +151,7 @@ def combines_the_columns(X: Matrix, theta: Vector) -> Vector:
 
 @mistake(
     "predict",
-    "With one example, squeezing leaves a number. The shape must be (1,).",
+    "With one example, np.squeeze gives a single number. The shape must be (1,).",
     concept="shapes and broadcasting",
 )
 def squeezes_one_example(X: Matrix, theta: Vector) -> Vector:
@@ -152,7 +160,7 @@ def squeezes_one_example(X: Matrix, theta: Vector) -> Vector:
 
 @mistake(
     "predict",
-    "θ₀ is added on its own. It multiplies the first column like any other weight.",
+    "θ₀ is added separately. It must multiply the first column, like any other weight.",
     concept="the intercept",
 )
 def treats_theta_0_as_an_intercept(X: Matrix, theta: Vector) -> object:
@@ -170,8 +178,8 @@ def loss_without_the_half(y: Vector, y_pred: Vector) -> Vector:
 
 @mistake(
     "squared_loss",
-    "This is the mean loss. Return each example's own.",
-    shared_hint="Return each example's own.",
+    "This is the mean loss. Return one loss for each example.",
+    shared_hint="Return one loss for each example.",
     concept="sum or mean",
 )
 def averages_the_losses(y: Vector, y_pred: Vector) -> object:
@@ -180,8 +188,8 @@ def averages_the_losses(y: Vector, y_pred: Vector) -> object:
 
 @mistake(
     "squared_loss",
-    "This is the total loss. Return each example's own.",
-    shared_hint="Return each example's own.",
+    "This is the total loss. Return one loss for each example.",
+    shared_hint="Return one loss for each example.",
     concept="sum or mean",
 )
 def sums_the_losses(y: Vector, y_pred: Vector) -> object:
@@ -233,7 +241,9 @@ def halves_twice(X: Matrix, y: Vector, theta: Vector) -> float:
     return float(np.mean((y - predict(X, theta)) ** 2) / 4)
 
 
-@mistake("mse_objective", "This multiplies by n: 1/2*n is n/2. Bracket the whole denominator.")
+@mistake(
+    "mse_objective", "This multiplies by n: 1/2*n is n/2. Put the whole denominator in brackets."
+)
 def multiplies_by_n(X: Matrix, y: Vector, theta: Vector) -> float:
     return float(1 / 2 * len(y) * np.sum((y - predict(X, theta)) ** 2))
 
@@ -245,7 +255,8 @@ def broadcasts_the_residuals(X: Matrix, y: Vector, theta: Vector) -> float:
 
 @mistake(
     "mse_objective",
-    "The residuals are centred first, as np.var does. A shared offset is an error too.",
+    "The mean of the residuals is subtracted first, as np.var does. An offset that all"
+    " predictions share is an error too.",
 )
 def variance_of_the_residuals(X: Matrix, y: Vector, theta: Vector) -> object:
     return np.var(y - X @ theta) / 2
@@ -262,7 +273,7 @@ def sums_the_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
 
 @mistake(
     "mse_gradient",
-    "This points downhill. The derivative of y − θᵀx brings a minus sign.",
+    "The sign is reversed. The derivative of y − θᵀx has a minus sign.",
     concept="sign",
 )
 def negated_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
@@ -271,7 +282,7 @@ def negated_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
 
 @mistake(
     "mse_gradient",
-    "It is twice too large. The 2 from the square cancels J's ½.",
+    "The result is twice the correct value. The 2 from the square cancels J's ½.",
     shared_hint="The 2 from the square cancels J's ½.",
     concept="factor of two",
 )
@@ -281,7 +292,7 @@ def keeps_the_two(X: Matrix, y: Vector, theta: Vector) -> Vector:
 
 @mistake(
     "mse_gradient",
-    "It is half of what it should be. The 2 from the square cancels J's ½.",
+    "The result is half the correct value. The 2 from the square cancels J's ½.",
     shared_hint="The 2 from the square cancels J's ½.",
     concept="factor of two",
 )
@@ -291,7 +302,7 @@ def keeps_the_half(X: Matrix, y: Vector, theta: Vector) -> Vector:
 
 @mistake(
     "mse_gradient",
-    "Each entry needs a column of X against the residuals, not a row.",
+    "Each entry combines the residuals with a column of X, not with a row.",
     concept="wrong axis",
 )
 def forgets_the_transpose(X: Matrix, y: Vector, theta: Vector) -> Vector:
@@ -300,7 +311,7 @@ def forgets_the_transpose(X: Matrix, y: Vector, theta: Vector) -> Vector:
 
 @mistake(
     "mse_gradient",
-    "The result takes theta's dtype, so an integer theta truncates it.",
+    "The result has theta's dtype, so it is truncated when theta holds integers.",
     concept="integer truncation",
 )
 def integer_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
@@ -311,20 +322,24 @@ def integer_gradient(X: Matrix, y: Vector, theta: Vector) -> Vector:
 
 @mistake(
     "mse_gradient",
-    "The mean error meets the mean feature. Pair each error with its own example's features.",
+    "This multiplies the mean error by the mean feature. Multiply each error by the features of"
+    " its own example.",
 )
 def multiplies_the_means(X: Matrix, y: Vector, theta: Vector) -> object:
     return np.mean(X @ theta - y) * X.mean(axis=0)
 
 
-@mistake("numerical_gradient", "This is a forward difference. A central one steps both ways.")
+@mistake(
+    "numerical_gradient",
+    "This is a forward difference. A central difference steps in both directions.",
+)
 def forward_difference(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
     return np.array([(f(theta + step) - f(theta)) / eps for step in eps * np.eye(len(theta))])
 
 
 @mistake(
     "numerical_gradient",
-    "It is twice too large. How far apart are the two points?",
+    "The result is twice the correct value. How far apart are the two points?",
     concept="factor of two",
 )
 def divides_by_one_step(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
@@ -332,7 +347,10 @@ def divides_by_one_step(f: Callable[[Vector], float], theta: Vector, eps: float 
     return np.array([(f(theta + step) - f(theta - step)) / eps for step in steps])
 
 
-@mistake("numerical_gradient", "All entries move at once. A partial derivative moves just one.")
+@mistake(
+    "numerical_gradient",
+    "All entries change at the same time. A partial derivative changes only one.",
+)
 def moves_every_entry(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> Vector:
     return np.full(len(theta), (f(theta + eps) - f(theta - eps)) / (2 * eps))
 
@@ -359,7 +377,7 @@ def steps_in_integers(f: Callable[[Vector], float], theta: Vector, eps: float = 
 
 @mistake(
     "numerical_gradient",
-    "The two points are eps apart. Each should be a whole eps from theta.",
+    "The two points are eps apart. Each point should be eps away from theta.",
     concept="factor of two",
 )
 def steps_half_way(f: Callable[[Vector], float], theta: Vector, eps: float = 1e-6) -> object:

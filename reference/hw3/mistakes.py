@@ -7,7 +7,9 @@ from autograder.course.catalogue import mistake
 from .least_squares import Matrix, Vector, normal_equation
 
 _ENTRYWISE = "A power of −1, or 1/A, inverts each entry. That is not the inverse of a matrix."
-_FREE_INTERCEPT = "The first coefficient goes unpenalised. Here the penalty covers them all."
+_FREE_INTERCEPT = (
+    "The first coefficient is not penalised. Here the penalty includes every coefficient."
+)
 _MEAN = "The errors are averaged. This objective sums them."
 
 
@@ -23,7 +25,7 @@ def inverts_entrywise(X: Matrix, y: Vector) -> Vector:
 
 @mistake(
     "normal_equation",
-    "An intercept is added. X already holds every feature that is wanted.",
+    "An intercept is added. X already has all the features that are needed.",
     concept="the intercept",
 )
 def adds_an_intercept(X: Matrix, y: Vector) -> Vector:
@@ -32,7 +34,8 @@ def adds_an_intercept(X: Matrix, y: Vector) -> Vector:
 
 @mistake(
     "normal_equation",
-    "A little is added to the diagonal, as in ridge regression. That shows in small units.",
+    "A small number is added to the diagonal, as in ridge regression. This changes the result"
+    " when the values in X are small.",
     varying=(1e-5, 1e-6, 1e-8, 1e-9, 1e-10, 1e-12),
 )
 def adds_a_small_ridge(X: Matrix, y: Vector, little: float = 1e-8) -> Vector:
@@ -40,18 +43,22 @@ def adds_a_small_ridge(X: Matrix, y: Vector, little: float = 1e-8) -> Vector:
 
 
 @mistake(
-    "normal_equation", "Each column is fitted on its own, which ignores how the columns overlap."
+    "normal_equation",
+    "Each column is fitted separately. This ignores the correlation between the columns.",
 )
 def fits_each_column_alone(X: Matrix, y: Vector) -> object:
     return X.T @ y / np.sum(X**2, axis=0)
 
 
-@mistake("hat_matrix", "This turns y into θ. H goes on to the fitted values, so it is n × n.")
+@mistake("hat_matrix", "This matrix maps y to θ. H maps y to the fitted values, so it is n × n.")
 def stops_at_the_pseudoinverse(X: Matrix) -> Matrix:
     return np.linalg.solve(X.T @ X, X.T)
 
 
-@mistake("hat_matrix", "XXᵀ projects only if the columns are orthonormal. The middle is missing.")
+@mistake(
+    "hat_matrix",
+    "XXᵀ is the projection only if the columns are orthonormal. The middle factor is missing.",
+)
 def omits_the_inverse(X: Matrix) -> Matrix:
     return X @ X.T
 
@@ -68,21 +75,24 @@ def hat_inverts_entrywise(X: Matrix) -> Matrix:
 
 @mistake(
     "has_collinear_columns",
-    "The answer changes with the scale of X, as a determinant does against a fixed bound. Think of"
-    " the rank.",
+    "The answer changes with the scale of X, as it does when a determinant is compared with a"
+    " fixed bound. Think about the rank.",
 )
 def small_determinant(X: Matrix) -> bool:
     return bool(abs(np.linalg.det(X.T @ X)) < 1e-10)
 
 
-@mistake("has_collinear_columns", "A wide X is missed. Its rank can never reach d.")
+@mistake(
+    "has_collinear_columns",
+    "The answer is wrong when X has fewer rows than columns. Its rank is then always less than d.",
+)
 def misses_a_wide_matrix(X: Matrix) -> bool:
     return bool(np.linalg.matrix_rank(X) < min(X.shape))
 
 
 @mistake(
     "has_collinear_columns",
-    "This asks whether the rows are dependent. Count the columns.",
+    "This checks whether the rows are dependent. The question is about the columns.",
     concept="wrong axis",
 )
 def tests_the_rows(X: Matrix) -> bool:
@@ -96,7 +106,8 @@ def reversed_answer(X: Matrix) -> bool:
 
 @mistake(
     "has_collinear_columns",
-    "Only a column that is a multiple of one other is found. It may combine several.",
+    "This finds only a column that is a multiple of another column. A column may also be a"
+    " combination of several.",
 )
 def compares_pairs_only(X: Matrix) -> bool:
     pairs = zip(*np.triu_indices(X.shape[1], k=1), strict=True)
@@ -108,7 +119,7 @@ def averages_the_errors(X: Matrix, y: Vector, theta: Vector, lam: float) -> floa
     return float(np.mean((y - X @ theta) ** 2) + lam * theta @ theta) / 2
 
 
-@mistake("ridge_objective", "The penalty lacks its ½.", concept="factor of two")
+@mistake("ridge_objective", "The ½ is missing from the penalty.", concept="factor of two")
 def penalty_without_the_half(X: Matrix, y: Vector, theta: Vector, lam: float) -> float:
     return float(np.sum((y - X @ theta) ** 2) / 2 + lam * theta @ theta)
 
@@ -134,7 +145,7 @@ def averages_the_gradient(X: Matrix, y: Vector, theta: Vector, lam: float) -> Ve
 
 @mistake(
     "ridge_gradient",
-    "The penalty's part is twice too large. Its ½ cancels the 2.",
+    "The penalty's term is twice the correct value. Its ½ cancels the 2.",
     concept="factor of two",
 )
 def doubles_the_penalty(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
@@ -143,21 +154,21 @@ def doubles_the_penalty(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vect
 
 @mistake(
     "ridge_gradient",
-    "The errors' part has the wrong sign. y − Xθ falls as θ grows.",
+    "The errors' term has the wrong sign. y − Xθ decreases as Xθ increases.",
     concept="sign",
 )
 def negates_the_errors(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
     return X.T @ (y - X @ theta) + lam * theta
 
 
-@mistake("ridge_gradient", "The penalty's part is missing.")
+@mistake("ridge_gradient", "The penalty's term is missing.")
 def omits_the_penalty(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
     return X.T @ (X @ theta - y)
 
 
 @mistake(
     "ridge_gradient",
-    "The penalty is counted once for each example. It stands outside the sum.",
+    "The penalty is counted once for each example. It is outside the sum.",
     concept="sum or mean",
 )
 def penalises_each_example(X: Matrix, y: Vector, theta: Vector, lam: float) -> object:
@@ -166,7 +177,7 @@ def penalises_each_example(X: Matrix, y: Vector, theta: Vector, lam: float) -> o
 
 @mistake(
     "ridge_solution",
-    "λ is added to every entry. It belongs on the diagonal alone.",
+    "λ is added to every entry. Add it only to the diagonal.",
     concept="shapes and broadcasting",
 )
 def adds_lambda_everywhere(X: Matrix, y: Vector, lam: float) -> Vector:
@@ -175,7 +186,7 @@ def adds_lambda_everywhere(X: Matrix, y: Vector, lam: float) -> Vector:
 
 @mistake(
     "ridge_solution",
-    "This has nλ for λ, as for a mean of errors. This objective sums them.",
+    "This uses nλ instead of λ, which is right for a mean of the errors. This objective sums them.",
     concept="sum or mean",
 )
 def scales_lambda_by_n(X: Matrix, y: Vector, lam: float) -> Vector:
@@ -184,7 +195,7 @@ def scales_lambda_by_n(X: Matrix, y: Vector, lam: float) -> Vector:
 
 @mistake(
     "ridge_solution",
-    "This has λ/2 for λ. Both terms' halves go when you differentiate.",
+    "This uses λ/2 instead of λ. The ½ in both terms cancels when you differentiate.",
     concept="factor of two",
 )
 def halves_lambda(X: Matrix, y: Vector, lam: float) -> Vector:
@@ -227,7 +238,8 @@ def multiplies_the_densities(X: Matrix, y: Vector, theta: Vector, sigma2: float)
 
 @mistake(
     "gaussian_log_likelihood",
-    "A distant example's density underflows to 0. Cancel the log and the exp on paper.",
+    "The density of an example far from its prediction underflows to 0. Cancel the log and the"
+    " exp on paper.",
     concept="overflow and underflow",
 )
 def logs_each_density(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> float:
@@ -236,13 +248,18 @@ def logs_each_density(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> flo
 
 
 @mistake(
-    "gaussian_log_likelihood", "The 2π is missing. It moves no maximum, but constants count here."
+    "gaussian_log_likelihood",
+    "The 2π is missing. It does not change where the maximum is, but this exercise includes the"
+    " constants.",
 )
 def drops_two_pi(X: Matrix, y: Vector, theta: Vector, sigma2: float) -> object:
     return -np.sum(np.log(sigma2) + (y - X @ theta) ** 2 / sigma2) / 2
 
 
-@mistake("gaussian_mle", "Dividing by n − d gives the unbiased estimate, not the most likely one.")
+@mistake(
+    "gaussian_mle",
+    "Dividing by n − d gives the unbiased estimate, not the maximum likelihood estimate.",
+)
 def unbiased_variance(X: Matrix, y: Vector) -> tuple[Vector, float]:
     theta = normal_equation(X, y)
     return theta, float(np.sum((y - X @ theta) ** 2) / (len(y) - len(theta)))
@@ -258,7 +275,8 @@ def returns_the_deviation(X: Matrix, y: Vector) -> tuple[Vector, float]:
 
 @mistake(
     "gaussian_mle",
-    "The residuals are centred, as np.var does. The noise has mean 0 even if they do not.",
+    "The mean of the residuals is subtracted, as np.var does. The noise has mean 0, even if the"
+    " residuals do not.",
 )
 def centres_the_residuals(X: Matrix, y: Vector) -> tuple[Vector, float]:
     theta = normal_equation(X, y)

@@ -34,7 +34,7 @@ def test_gaining_or_losing_cells_changes_no_other_id(assignment, added):
     assert without.items() < sources_by_id(assignment).items()
 
 
-@pytest.mark.parametrize("word", ["## The model", "Without the ones", "bare = bmi"])
+@pytest.mark.parametrize("word", ["## The model", "Without the column of ones", "bare = bmi"])
 def test_a_corrected_word_changes_no_id(assignment, word):
     before = sources_by_id(assignment)
     edit(assignment.handout_path, word, f"{word}s")
