@@ -16,11 +16,17 @@ from .logistic_regression import (
     sigmoid,
 )
 
-_IN_BITS = "This is in bits, from base-2 logarithms. The course uses natural ones."
+_IN_BITS = "This is in bits, from base-2 logarithms. This course uses natural logarithms."
 _ZERO_LOG_ZERO = "In floating point 0·log 0 is NaN, not 0. Leave out the terms in which p is 0."
-_FLOOR = "Clipping q, or adding a little to it, caps what a very unlikely outcome costs."
+_FLOOR = (
+    "Clipping q, or adding a small number to it, makes the term for a very unlikely outcome too"
+    " small."
+)
 _EPSILONS = (1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 2.0**-52)
-_OVERFLOW = "An exponential overflows at large scores. Choose a form in which ∞ never meets ∞."
+_OVERFLOW = (
+    "An exponential overflows at large scores. Choose a formula that never combines two infinite"
+    " values."
+)
 
 
 @mistake(
@@ -44,7 +50,7 @@ def entropy_takes_log_zero(p: Vector) -> float:
 
 @mistake(
     "entropy",
-    "This is a mean over the outcomes. p already weights them, so just sum.",
+    "This is a mean over the outcomes. p already weights them, so use a sum.",
     concept="sum or mean",
 )
 def entropy_as_a_mean(p: Vector) -> object:
@@ -52,7 +58,8 @@ def entropy_as_a_mean(p: Vector) -> object:
 
 
 @mistake(
-    "cross_entropy", "p and q are swapped. The truth p gives the weights, and q is in the log."
+    "cross_entropy",
+    "p and q are swapped. The true distribution p gives the weights, and q is inside the log.",
 )
 def swaps_p_and_q(p: Vector, q: Vector) -> float:
     return float(-np.sum(q[q > 0] * np.log(p[q > 0])))
@@ -60,7 +67,7 @@ def swaps_p_and_q(p: Vector, q: Vector) -> float:
 
 @mistake(
     "cross_entropy",
-    "This is a mean over the outcomes. p already weights them, so just sum.",
+    "This is a mean over the outcomes. p already weights them, so use a sum.",
     concept="sum or mean",
 )
 def averages_over_outcomes(p: Vector, q: Vector) -> float:
@@ -82,7 +89,9 @@ def cross_entropy_takes_log_zero(p: Vector, q: Vector) -> float:
     return float(-np.sum(p * np.log(q)))
 
 
-@mistake("cross_entropy", "Only the likeliest outcome counts, which holds only for a one-hot p.")
+@mistake(
+    "cross_entropy", "Only the most likely outcome is counted. That is right only for a one-hot p."
+)
 def assumes_a_one_hot_truth(p: Vector, q: Vector) -> object:
     return -np.log(q[np.argmax(p)])
 
@@ -122,14 +131,16 @@ def variances_as_deviations(mean_p: float, var_p: float, mean_q: float, var_q: f
 
 @mistake(
     "gaussian_kl",
-    "The log term is twice too large. A density has σ in front, not σ².",
+    "The log term is twice the correct value. The factor in front of a density has σ, not σ².",
     concept="factor of two",
 )
 def whole_log_ratio(mean_p: float, var_p: float, mean_q: float, var_q: float) -> float:
     return np.log(var_q / var_p) + (var_p + (mean_p - mean_q) ** 2) / (2 * var_q) - 0.5
 
 
-@mistake("gaussian_kl", "A constant is missing: from a Gaussian to itself this gives ½, not 0.")
+@mistake(
+    "gaussian_kl", "A constant is missing. For two equal Gaussians, this gives ½ instead of 0."
+)
 def forgets_the_constant(mean_p: float, var_p: float, mean_q: float, var_q: float) -> float:
     return (np.log(var_q / var_p) + (var_p + (mean_p - mean_q) ** 2) / var_q) / 2
 
@@ -141,7 +152,7 @@ def reversed_gaussians(mean_p: float, var_p: float, mean_q: float, var_q: float)
 
 @mistake(
     "sigmoid",
-    "This is σ(−z): the exponent has the wrong sign. σ should rise with z.",
+    "This is σ(−z): the exponent has the wrong sign. σ should increase with z.",
     concept="sign",
 )
 def falling_sigmoid(z: Array) -> Array:
@@ -170,9 +181,7 @@ def expects_a_probability(z: Array) -> Array:
     return z * (1 - z)
 
 
-@mistake(
-    "sigmoid_derivative", "This is σ(z)·σ(1 − z). It is σ's value that is taken from 1, not z."
-)
+@mistake("sigmoid_derivative", "This is σ(z)·σ(1 − z). Subtract the value of σ from 1, not z.")
 def subtracts_inside(z: Array) -> Array:
     return sigmoid(z) * sigmoid(1 - z)
 
@@ -214,7 +223,7 @@ def returns_a_column(X: Matrix, theta: Vector) -> Matrix:
     return sigmoid(X @ theta.reshape(-1, 1))
 
 
-@mistake("predict_proba", "There is a column for each class. Only p(y = 1) is wanted.")
+@mistake("predict_proba", "There is a column for each class. Return only p(y = 1).")
 def returns_both_classes(X: Matrix, theta: Vector) -> object:
     return np.column_stack([1 - sigmoid(X @ theta), sigmoid(X @ theta)])
 
@@ -246,7 +255,7 @@ def assumes_signed_labels(X: Matrix, y: Labels, theta: Vector) -> float:
 
 @mistake(
     "logistic_loss",
-    "An (n, 1) array met an (n,) one, and paired every label with every score.",
+    "An (n, 1) array and an (n,) array were broadcast, so every label is paired with every score.",
     concept="shapes and broadcasting",
 )
 def broadcasts_a_column(X: Matrix, y: Labels, theta: Vector) -> float:
@@ -256,9 +265,9 @@ def broadcasts_a_column(X: Matrix, y: Labels, theta: Vector) -> float:
 
 @mistake(
     "logistic_loss",
-    "At large scores σ rounds to 0 or 1, or exp overflows, and the log is lost."
-    " Simplify on paper, so that the loss comes straight from the score.",
-    shared_hint="Simplify on paper, so that the loss comes straight from the score.",
+    "At large scores, σ rounds to 0 or 1, or exp overflows, so the log is wrong. Simplify on"
+    " paper, and compute the loss directly from the score.",
+    shared_hint="Simplify on paper, and compute the loss directly from the score.",
     concept="overflow and underflow",
 )
 def takes_the_log_of_the_sigmoid(X: Matrix, y: Labels, theta: Vector) -> float:
@@ -268,9 +277,10 @@ def takes_the_log_of_the_sigmoid(X: Matrix, y: Labels, theta: Vector) -> float:
 
 @mistake(
     "logistic_loss",
-    "Clipping the probabilities, or adding a little to them, caps what a confident miss costs."
-    " Simplify on paper, so that the loss comes straight from the score.",
-    shared_hint="Simplify on paper, so that the loss comes straight from the score.",
+    "Clipping the probabilities, or adding a small number to them, makes the loss of a confident"
+    " wrong prediction too small. Simplify on paper, and compute the loss directly from the"
+    " score.",
+    shared_hint="Simplify on paper, and compute the loss directly from the score.",
     varying=_EPSILONS,
     concept="overflow and underflow",
 )
@@ -281,7 +291,7 @@ def clips_probabilities(X: Matrix, y: Labels, theta: Vector, eps: float = 1e-12)
 
 @mistake(
     "logistic_loss",
-    "The negative examples cost nothing. Their term is missing.",
+    "The negative examples add nothing to the loss. Their term is missing.",
     concept="forgetting the negatives",
 )
 def counts_only_the_positives(X: Matrix, y: Labels, theta: Vector) -> object:
@@ -299,7 +309,7 @@ def sums_the_gradient(X: Matrix, y: Labels, theta: Vector) -> Vector:
 
 @mistake(
     "logistic_gradient",
-    "This is the log-likelihood's gradient. The loss's points the other way.",
+    "This is the gradient of the log-likelihood. The gradient of the loss has the opposite sign.",
     concept="sign",
 )
 def ascends_the_likelihood(X: Matrix, y: Labels, theta: Vector) -> Vector:
@@ -327,7 +337,8 @@ def leaves_out_the_sigmoid(X: Matrix, y: Labels, theta: Vector) -> Vector:
 
 @mistake(
     "fit_logistic",
-    "These steps go uphill. The gradient points to where the loss grows.",
+    "These steps increase the loss. The gradient points in the direction in which the loss"
+    " increases.",
     concept="sign",
 )
 def steps_uphill(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
@@ -363,7 +374,7 @@ def one_step_over(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
 
 @mistake(
     "fit_logistic",
-    "Every step uses the first gradient. It changes as θ moves.",
+    "Every step uses the first gradient. The gradient changes when θ changes.",
     concept="stale gradient",
 )
 def reuses_the_first_gradient(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
@@ -372,7 +383,7 @@ def reuses_the_first_gradient(X: Matrix, y: Labels, lr: float, n_steps: int) -> 
 
 @mistake(
     "fit_logistic",
-    "The steps are n times too long: they follow the sum, not the mean.",
+    "The steps are n times too long. They use the sum over the examples, not the mean.",
     concept="sum or mean",
 )
 def steps_on_the_sum(X: Matrix, y: Labels, lr: float, n_steps: int) -> Vector:
@@ -402,7 +413,7 @@ def allows_the_boundary(X: Matrix, y: Labels, theta: Vector) -> bool:
 
 @mistake(
     "separates",
-    "Only the positives are checked. Every negative needs a score below 0 too.",
+    "Only the positive examples are checked. Every negative example also needs a score below 0.",
     concept="forgetting the negatives",
 )
 def checks_only_positives(X: Matrix, y: Labels, theta: Vector) -> bool:

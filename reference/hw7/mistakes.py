@@ -18,17 +18,26 @@ from .multiclass import (
 )
 
 _OVERFLOW = (
-    "exp overflows at large scores. Shifting a row changes no probability, and can avoid it."
+    "exp overflows at large scores. Adding one number to a whole row changes no probability, and"
+    " can prevent this."
 )
-_ONE_SHIFT = "One shift for the whole matrix lets a low row underflow. Each row needs its own."
+_ONE_SHIFT = (
+    "One number is subtracted from the whole matrix, so a row of low scores underflows. Each row"
+    " needs its own number."
+)
 
 
-@mistake("one_hot", "The width comes from the largest label here. Later classes may be absent.")
+@mistake(
+    "one_hot",
+    "The number of columns comes from the largest label here. Higher classes may be absent from y.",
+)
 def width_from_the_labels(y: Labels, n_classes: int) -> Matrix:
     return np.eye(y.max() + 1)[y]
 
 
-@mistake("one_hot", "Only the classes that occur get a column. An absent class gets one of zeros.")
+@mistake(
+    "one_hot", "Only the classes that occur get a column. An absent class needs a column of zeros."
+)
 def columns_for_present_classes(y: Labels, n_classes: int) -> Labels:
     return (y[:, None] == np.unique(y)).astype(int)
 
@@ -54,7 +63,7 @@ def shifts_by_one_maximum(scores: Array) -> Array:
 
 
 @mistake(
-    "softmax", "The whole matrix sums to 1 here. Each row should, by itself.", concept="wrong axis"
+    "softmax", "The whole matrix sums to 1 here. Each row should sum to 1.", concept="wrong axis"
 )
 def normalises_the_whole_matrix(scores: Array) -> Array:
     weights = np.exp(scores - scores.max())
@@ -63,7 +72,7 @@ def normalises_the_whole_matrix(scores: Array) -> Array:
 
 @mistake(
     "softmax",
-    "The columns sum to 1 here. The classes lie along the last axis.",
+    "The columns sum to 1 here. The classes are along the last axis.",
     concept="wrong axis",
 )
 def normalises_the_columns(scores: Array) -> Array:
@@ -73,7 +82,7 @@ def normalises_the_columns(scores: Array) -> Array:
 
 @mistake(
     "softmax",
-    "A (K,) vector has no axis 1. Name the last axis in a way that suits both shapes.",
+    "A (K,) vector has no axis 1. Refer to the last axis in a way that works for both shapes.",
     concept="wrong axis",
 )
 def needs_a_matrix(scores: Array) -> Array:
@@ -83,7 +92,7 @@ def needs_a_matrix(scores: Array) -> Array:
 
 @mistake(
     "log_softmax",
-    "A tiny probability rounds to 0 before its log is taken. Take it on paper.",
+    "A tiny probability rounds to 0 before its log is taken. Take the log on paper first.",
     concept="overflow and underflow",
 )
 def takes_the_log_afterwards(scores: Array) -> Array:
@@ -103,7 +112,7 @@ def shifts_only_the_sum(scores: Array) -> Array:
 
 @mistake(
     "log_softmax",
-    "The shift is made in the caller's own array, as -= does. Make a new one.",
+    "The shift changes the caller's array, as -= does. Make a new array.",
     concept="changing an array in place",
 )
 def shifts_in_place(scores: Array) -> Array:
@@ -136,7 +145,7 @@ def picks_whole_columns(X: Matrix, y: Labels, W: Matrix) -> float:
 
 @mistake(
     "softmax_loss",
-    "At large scores a probability rounds to 0. Work with its log throughout.",
+    "At large scores, a probability rounds to 0. Use its log in every step.",
     concept="overflow and underflow",
 )
 def takes_the_log_of_the_softmax(X: Matrix, y: Labels, W: Matrix) -> float:
@@ -156,8 +165,8 @@ def loss_shifts_by_one_maximum(X: Matrix, y: Labels, W: Matrix) -> float:
 
 @mistake(
     "softmax_loss",
-    "Clipping the probabilities, or adding a little to them, caps what a confident miss costs."
-    " Work with their logs throughout.",
+    "Clipping the probabilities, or adding a small number to them, makes the loss of a confident"
+    " wrong prediction too small. Use their logs in every step.",
     varying=(1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15),
     concept="overflow and underflow",
 )
@@ -176,20 +185,26 @@ def sums_the_gradient(X: Matrix, y: Labels, W: Matrix) -> Matrix:
 
 @mistake(
     "softmax_gradient",
-    "This is the log-likelihood's gradient. The loss's points the other way.",
+    "This is the gradient of the log-likelihood. The gradient of the loss has the opposite sign.",
     concept="sign",
 )
 def ascends_the_likelihood(X: Matrix, y: Labels, W: Matrix) -> Matrix:
     return X.T @ (one_hot(y, W.shape[1]) - softmax(X @ W)) / len(y)
 
 
-@mistake("softmax_gradient", "Only the true class gets a gradient here. Every score is in the sum.")
+@mistake(
+    "softmax_gradient",
+    "Only the true class gets a gradient here. The sum in the denominator contains every class's"
+    " score.",
+)
 def updates_only_the_true_class(X: Matrix, y: Labels, W: Matrix) -> Matrix:
     return X.T @ (one_hot(y, W.shape[1]) * (softmax(X @ W) - 1)) / len(y)
 
 
 @mistake(
-    "softmax_gradient", "Each class gets its own sigmoid. The softmax makes the classes compete."
+    "softmax_gradient",
+    "Each class gets its own sigmoid here. In the softmax, each probability depends on all the"
+    " scores.",
 )
 def sigmoid_for_each_class(X: Matrix, y: Labels, W: Matrix) -> object:
     return X.T @ (1 / (1 + np.exp(-X @ W)) - one_hot(y, W.shape[1])) / len(y)
@@ -197,7 +212,8 @@ def sigmoid_for_each_class(X: Matrix, y: Labels, W: Matrix) -> object:
 
 @mistake(
     "fit_softmax",
-    "These steps go uphill. The gradient points to where the loss grows.",
+    "These steps increase the loss. The gradient points in the direction in which the loss"
+    " increases.",
     concept="sign",
 )
 def steps_uphill(X: Matrix, y: Labels, n_classes: int, lr: float, n_steps: int) -> Matrix:
@@ -220,7 +236,9 @@ def one_step_short(X: Matrix, y: Labels, n_classes: int, lr: float, n_steps: int
 
 
 @mistake(
-    "fit_softmax", "The number of classes is read from y here. Use n_classes: some may be absent."
+    "fit_softmax",
+    "The number of classes is taken from y here. Use n_classes, because some classes may be"
+    " absent.",
 )
 def counts_classes_in_y(X: Matrix, y: Labels, n_classes: int, lr: float, n_steps: int) -> Matrix:
     W = np.zeros((X.shape[1], y.max() + 1))
@@ -268,13 +286,13 @@ def passes_signed_labels(X: Matrix, y: Labels, K: int, fit: Callable[..., Vector
 
 
 @mistake(
-    "fit_one_vs_all", "Only the classes that occur are fitted. An absent class gets a column too."
+    "fit_one_vs_all", "Only the classes that occur are fitted. An absent class needs a column too."
 )
 def skips_absent_classes(X: Matrix, y: Labels, K: int, fit: Callable[..., Vector]) -> Matrix:
     return np.column_stack([fit(X, (y == k).astype(int)) for k in np.unique(y)])
 
 
-@mistake("one_vs_all_proba", "The rows are scaled to sum to 1. Leave each sigmoid as it is.")
+@mistake("one_vs_all_proba", "The rows are scaled to sum to 1. Return each sigmoid unchanged.")
 def renormalises(X: Matrix, W: Matrix) -> Matrix:
     p = 1 / (1 + np.exp(-X @ W))
     return p / p.sum(axis=1, keepdims=True)
@@ -287,7 +305,7 @@ def uses_the_softmax(X: Matrix, W: Matrix) -> Matrix:
 
 @mistake(
     "one_vs_all_proba",
-    "exp overflows at large scores. Choose a form in which ∞ never meets ∞.",
+    "exp overflows at large scores. Choose a formula that never combines two infinite values.",
     concept="overflow and underflow",
 )
 def sigmoid_overflows(X: Matrix, W: Matrix) -> Matrix:
@@ -296,7 +314,7 @@ def sigmoid_overflows(X: Matrix, W: Matrix) -> Matrix:
 
 @mistake(
     "one_vs_all_proba",
-    "A row's scores are shifted. That leaves a softmax unchanged, but not a sigmoid.",
+    "A row's scores are shifted. That does not change a softmax, but it changes a sigmoid.",
 )
 def shifts_before_the_sigmoid(X: Matrix, W: Matrix) -> object:
     scores = X @ W
@@ -323,7 +341,7 @@ def last_wins_a_tie(X: Matrix, W: Matrix) -> Labels:
 
 @mistake(
     "predict_class",
-    "Large scores all have a sigmoid of 1.0, and so tie. Compare the scores.",
+    "All large scores have a sigmoid of 1.0, so they tie. Compare the scores.",
     concept="overflow and underflow",
 )
 def compares_sigmoids(X: Matrix, W: Matrix) -> Labels:
