@@ -8,7 +8,7 @@ from autograder.course.catalogue import mistake
 
 from .gradient_descent import Gradient, Indices, Matrix, Objective, Vector, batch_gradient_descent
 
-_UPHILL = "The steps go uphill. Check the sign of the update."
+_UPHILL = "The steps increase the objective. Check the sign of the update."
 _IN_PLACE = "The update is made in place, so it changes the caller's theta. Work on a copy."
 
 
@@ -22,7 +22,7 @@ def ascends(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matr
 
 @mistake(
     "batch_gradient_descent",
-    "The start is missing. n_steps steps visit n_steps + 1 points.",
+    "The starting point is missing. A path of n_steps steps has n_steps + 1 points.",
     concept="off by one",
 )
 def omits_the_start(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
@@ -34,7 +34,8 @@ def omits_the_start(gradient: Gradient, theta0: Vector, lr: float, n_steps: int)
 
 @mistake(
     "batch_gradient_descent",
-    "Every row is the last θ: the list holds one array many times, and each step changes it.",
+    "Every row is the last θ. The list holds the same array many times, and each step changes"
+    " that array.",
     concept="changing an array in place",
 )
 def stores_one_array(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
@@ -48,7 +49,7 @@ def stores_one_array(gradient: Gradient, theta0: Vector, lr: float, n_steps: int
 
 @mistake(
     "batch_gradient_descent",
-    "Every step uses the gradient at theta0. Ask for it afresh.",
+    "Every step uses the gradient at theta0. Compute the gradient again at each new θ.",
     concept="stale gradient",
 )
 def reuses_one_gradient(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
@@ -57,7 +58,7 @@ def reuses_one_gradient(gradient: Gradient, theta0: Vector, lr: float, n_steps: 
 
 @mistake(
     "batch_gradient_descent",
-    "The path takes theta0's dtype, so integers truncate each step.",
+    "The path has theta0's dtype, so each step is truncated when theta0 holds integers.",
     concept="integer truncation",
 )
 def integer_path(gradient: Gradient, theta0: Vector, lr: float, n_steps: int) -> Matrix:
@@ -83,7 +84,8 @@ def ignores_the_order(X: Matrix, y: Vector, theta: Vector, lr: float, order: Ind
 
 @mistake(
     "sgd_epoch",
-    "All the errors come from the first θ. Each step must see the last one's.",
+    "All the errors are computed with the first θ. Each step must use the θ from the previous"
+    " step.",
     concept="stale gradient",
 )
 def stale_errors(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) -> Vector:
@@ -92,7 +94,7 @@ def stale_errors(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices)
 
 @mistake(
     "sgd_epoch",
-    "The steps are divided by n. A step on one example has no mean to take.",
+    "The steps are divided by n. A step uses one example, so there is no mean.",
     concept="sum or mean",
 )
 def sgd_divides_by_n(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) -> Vector:
@@ -110,7 +112,8 @@ def sgd_in_place(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices)
 
 @mistake(
     "sgd_epoch",
-    "The error is recomputed for each weight. One error moves all the weights together.",
+    "The error is recomputed for each weight. Update all the weights together, with the same"
+    " error.",
 )
 def updates_one_weight_at_a_time(
     X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices
@@ -124,7 +127,7 @@ def updates_one_weight_at_a_time(
 
 @mistake(
     "make_minibatches",
-    "Some examples are in no batch. What is left over makes a shorter last one.",
+    "Some examples are in no batch. The remaining examples form a shorter last batch.",
     named_by_test=True,
     concept="uneven batches",
 )
@@ -135,7 +138,8 @@ def drops_the_last_batch(n: int, batch_size: int, rng: np.random.Generator) -> l
 
 @mistake(
     "make_minibatches",
-    "Some examples occur twice. Do not draw with replacement, or pad a batch: cut up one shuffle.",
+    "Some examples occur twice. Do not sample with replacement, and do not pad a batch. Shuffle"
+    " once, and split the result.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -146,7 +150,7 @@ def repeats_examples(n: int, batch_size: int, rng: np.random.Generator) -> list[
 
 @mistake(
     "make_minibatches",
-    "There is an empty batch. When batch_size divides n, nothing is left over.",
+    "There is an empty batch. When n is a multiple of batch_size, no examples remain.",
     named_by_test=True,
     concept="uneven batches",
 )
@@ -157,7 +161,7 @@ def empty_last_batch(n: int, batch_size: int, rng: np.random.Generator) -> list[
 
 @mistake(
     "make_minibatches",
-    "The sizes are evened out, as np.array_split does. Only the last batch may be short.",
+    "The sizes are made nearly equal, as np.array_split does. Only the last batch may be shorter.",
     named_by_test=True,
     concept="uneven batches",
 )
@@ -178,7 +182,7 @@ def ignores_rng(n: int, batch_size: int, rng: np.random.Generator) -> list[Indic
 
 @mistake(
     "make_minibatches",
-    "The batches are the same whatever rng is. Shuffle with it before you cut.",
+    "The batches are the same for every rng. Shuffle with rng before you split.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -188,8 +192,8 @@ def never_reshuffles(n: int, batch_size: int, rng: np.random.Generator) -> list[
 
 @mistake(
     "make_minibatches",
-    "The shuffle is only partial, so some examples keep their neighbours or their place. Shuffle"
-    " all n indices before you cut.",
+    "The shuffle is only partial, so some examples keep their neighbours or their position."
+    " Shuffle all n indices before you split.",
     named_by_test=True,
     concept="shuffling and sampling",
 )
@@ -221,7 +225,7 @@ def divides_by_n(X: Matrix, y: Vector, theta: Vector, lr: float, batches: list[I
 
 @mistake(
     "minibatch_epoch",
-    "Every batch is divided by the first one's size. Sizes may differ.",
+    "Every batch is divided by the size of the first batch. The sizes may differ.",
     concept="uneven batches",
 )
 def assumes_equal_batches(
@@ -256,7 +260,7 @@ def minibatch_in_place(
 
 @mistake(
     "combine_gradients",
-    "Every shard counts the same. Every example should.",
+    "Every shard has the same weight here. Every example should have the same weight.",
     concept="uneven batches",
 )
 def ignores_the_sizes(gradients: Matrix, sizes: Indices) -> Vector:
@@ -265,7 +269,7 @@ def ignores_the_sizes(gradients: Matrix, sizes: Indices) -> Vector:
 
 @mistake(
     "combine_gradients",
-    "This is the sum over all the examples. Their mean is wanted.",
+    "This is the sum over all the examples. Return their mean.",
     concept="sum or mean",
 )
 def never_divides(gradients: Matrix, sizes: Indices) -> Vector:
@@ -295,7 +299,10 @@ def takes_means_for_sums(gradients: Matrix, sizes: Indices) -> object:
     return gradients.sum(axis=0) / sizes.sum()
 
 
-@mistake("segment_in_set", "One point inside is enough for yours. All of them must be.")
+@mistake(
+    "segment_in_set",
+    "This returns True when only one point is inside. All the points must be inside.",
+)
 def any_point_will_do(
     contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int
 ) -> bool:
@@ -304,19 +311,19 @@ def any_point_will_do(
 
 @mistake(
     "segment_in_set",
-    "The points stop short of b. n_points points make one gap fewer.",
+    "The points do not reach b. n_points points have n_points − 1 intervals between them.",
     concept="off by one",
 )
 def stops_short(contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int) -> bool:
     return all(contains(a + k / n_points * (b - a)) for k in range(n_points))
 
 
-@mistake("segment_in_set", "The two ends are never tried. They count too.")
+@mistake("segment_in_set", "The two end points are not tested. They must be tested too.")
 def skips_the_ends(contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int) -> bool:
     return all(contains(point) for point in np.linspace(a, b, n_points)[1:-1])
 
 
-@mistake("segment_in_set", "Only the ends are tried. A hole may lie between them.")
+@mistake("segment_in_set", "Only the end points are tested. The set may have a hole between them.")
 def tries_only_the_ends(
     contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int
 ) -> bool:
@@ -324,23 +331,27 @@ def tries_only_the_ends(
 
 
 @mistake(
-    "convexity_gap", "The sign is reversed. The gap is the chord less the function.", concept="sign"
+    "convexity_gap",
+    "The sign is reversed. The gap is the chord's height minus the function's value.",
+    concept="sign",
 )
 def negated_gap(f: Objective, a: Vector, b: Vector, t: float) -> float:
     return f(t * a + (1 - t) * b) - t * f(a) - (1 - t) * f(b)
 
 
-@mistake("convexity_gap", "The weights are swapped. t goes with a, and 1 − t with b.")
+@mistake(
+    "convexity_gap", "The weights are swapped. t is the weight of a, and 1 − t is the weight of b."
+)
 def swaps_the_weights(f: Objective, a: Vector, b: Vector, t: float) -> float:
     return (1 - t) * f(a) + t * f(b) - f((1 - t) * a + t * b)
 
 
-@mistake("convexity_gap", "The point inside f has weight t on b, but the chord has it on a.")
+@mistake("convexity_gap", "Inside f, t is the weight of b. But in the chord, t is the weight of a.")
 def mismatched_weights(f: Objective, a: Vector, b: Vector, t: float) -> float:
     return t * f(a) + (1 - t) * f(b) - f(a + t * (b - a))
 
 
-@mistake("convexity_gap", "Keep the sign: a negative gap is what shows that f is not convex.")
+@mistake("convexity_gap", "Keep the sign. A negative gap shows that f is not convex.")
 def absolute_gap(f: Objective, a: Vector, b: Vector, t: float) -> float:
     return abs(t * f(a) + (1 - t) * f(b) - f(t * a + (1 - t) * b))
 
@@ -356,14 +367,17 @@ def rate_for_the_sum(X: Matrix) -> float:
 
 @mistake(
     "max_stable_learning_rate",
-    "This is half the limit. Steps may overshoot and yet settle.",
+    "This is half the limit. Steps can go past the minimum and still converge.",
     concept="factor of two",
 )
 def half_the_rate(X: Matrix) -> float:
     return float(1 / np.linalg.eigvalsh(X.T @ X / len(X)).max())
 
 
-@mistake("max_stable_learning_rate", "This uses the smallest eigenvalue. The steepest one decides.")
+@mistake(
+    "max_stable_learning_rate",
+    "This uses the smallest eigenvalue. The steepest direction sets the limit.",
+)
 def smallest_eigenvalue(X: Matrix) -> float:
     return float(2 / np.linalg.eigvalsh(X.T @ X / len(X))[0])
 
@@ -375,7 +389,7 @@ def largest_entry(X: Matrix) -> float:
 
 @mistake(
     "max_stable_learning_rate",
-    "This uses the covariance. J curves with XᵀX/n, in which nothing is centred.",
+    "This uses the covariance. The Hessian of J is XᵀX/n, in which nothing is centred.",
 )
 def centres_the_columns(X: Matrix) -> object:
     centred = X - X.mean(axis=0)
@@ -383,20 +397,27 @@ def centres_the_columns(X: Matrix) -> object:
 
 
 @mistake(
-    "max_stable_learning_rate", "This uses the sum of the eigenvalues. The largest alone decides."
+    "max_stable_learning_rate",
+    "This uses the sum of the eigenvalues. Only the largest one sets the limit.",
 )
 def uses_the_trace(X: Matrix) -> object:
     return 2 * len(X) / np.sum(X**2)
 
 
-@mistake("best_of_restarts", "This is the end with the highest f. Descent wants the lowest.")
+@mistake(
+    "best_of_restarts",
+    "This is the end point with the highest f. Return the one with the lowest f.",
+)
 def picks_the_worst(
     f: Objective, gradient: Gradient, starts: Matrix, lr: float, n_steps: int
 ) -> Vector:
     return max((batch_gradient_descent(gradient, s, lr, n_steps)[-1] for s in starts), key=f)
 
 
-@mistake("best_of_restarts", "The run is chosen by its start. A higher start may end lower.")
+@mistake(
+    "best_of_restarts",
+    "The run is chosen by its starting point. A run that starts higher may end lower.",
+)
 def judges_the_starts(
     f: Objective, gradient: Gradient, starts: Matrix, lr: float, n_steps: int
 ) -> Vector:
