@@ -16,7 +16,7 @@ from autograder import testing
 from autograder.errors import CourseError
 from autograder.files import write_atomically
 from autograder.grading.collect import Test
-from autograder.sandbox.wire import Packed, pack, unpack
+from autograder.sandbox.wire import Packed, pack, pack_to_store, unpack
 
 
 class Examples(msgspec.Struct, kw_only=True):
@@ -78,7 +78,7 @@ def _draw(test: Test, parameters: dict[str, Any], path: Path, seed: int) -> list
     def recorder(**arguments: Any) -> None:
         for name in ("student", *parameters):
             del arguments[name]
-        drawn[pack(arguments, strict=True)] = None
+        drawn[pack_to_store(arguments)] = None
 
     body, handle.inner_test = handle.inner_test, recorder
     # Each test has a stream of its own, so that adding a test changes no other's examples.

@@ -103,7 +103,7 @@ class CallRecorder:
         calls: list[Packed] = []
 
         def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
-            # Strict packing refuses a callback, which has to run when its test expects it to.
+            # Strict packing refuses a callback that runs in the grader, which its test may watch.
             calls.append(pack((name, args, kwargs), strict=True))
             _, own_args, own_kwargs = unpack(calls[-1])
             value = getattr(reference, name)(*own_args, **own_kwargs)

@@ -99,9 +99,16 @@ class Pairs(Tagged, tag=9):
     dtypes: tuple[DType, DType]
 
 
+class Function(Tagged, tag=10):
+    """A callback that runs in the worker: its code, and the dictionary of its bound data."""
+
+    code: bytes
+    bound: "Node"
+
+
 Node: TypeAlias = (
     bool | int | float | str | List | Tuple | Dict | Array | Numbers | BigInt | Handle
-    | Generator | Opaque | Pairs | None
+    | Generator | Opaque | Pairs | Function | None
 )  # fmt: skip
 
 
@@ -137,6 +144,8 @@ class Measurer:
                 return self._one_object([item for pair in node.items for item in pair], level)
             case Generator():
                 return self._one_object([node.state, node.seed], level)
+            case Function():
+                return self._one_object([node.bound], level)
             case Numbers():
                 self.object_bytes += node.length * NUMBER_BYTES
                 self.listed_numbers += node.length

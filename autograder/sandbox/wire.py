@@ -1,4 +1,4 @@
-"""Turns values into bytes and back. Only data crosses, and nothing is unpickled.
+"""Turns values into bytes and back. Only data reaches the grader, and nothing is unpickled.
 
 A value becomes a typed MessagePack tree plus one blob with the contents of its arrays, in order.
 """
@@ -13,12 +13,13 @@ from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeAlias, get_args
 
 import msgspec
-from numpy import asarray, concatenate, float64, generic, ndarray
+from numpy import asarray, bool_, concatenate, float64, generic, ndarray
 from numpy.random import PCG64, Generator, SeedSequence
 
 from autograder.sandbox import nodes
 from autograder.sandbox.footprint import BYTES_PER_TREE_BYTE, Allowance, TooLargeError
 from autograder.sandbox.nodes import DType
+from autograder.sandbox.portable import PortableFunction
 
 _DTYPES: dict[Any, DType] = {asarray(0, name).dtype: name for name in get_args(DType)}
 _WIDEST = {"i": "int64", "u": "uint64", "f": "float64", "c": "complex128"}
@@ -70,6 +71,12 @@ def pack(value: object, export: Export | None = None, *, strict: bool = False) -
     return Packed(_encode(packer.node(value)), b"".join(packer.buffers))
 
 
+def pack_to_store(value: object) -> Packed:
+    """Encode plain data for a file. Even a portable function is a TypeError, as code goes stale."""
+    packer = _Packer(None, strict=True, takes_code=False)
+    return Packed(_encode(packer.node(value)), b"".join(packer.buffers))
+
+
 def pack_for_grader(value: object, export: Export | None = None) -> Packed:
     """Encode a worker's value. Raise TooLargeError if it has too many containers, or a cycle."""
     packer = _Packer(export, strict=False, most_containers=_MOST_CONTAINERS)
@@ -112,6 +119,16 @@ def _decode_within(allowance: Allowance, packed: Packed) -> nodes.Node:
     return root
 
 
+def copied(value: Any) -> Any:
+    """Return a value as it would arrive at the other end of a pipe. A callable stays as it is."""
+    kind = type(value)
+    if kind is ndarray and value.dtype in _DTYPES:
+        return value.copy()
+    if kind in _AS_THEY_ARE or kind in (float64, bool_) or callable(value):
+        return value
+    return unpack(pack_for_grader(value))
+
+
 def pack_many(values: list[Packed]) -> ndarray[Any, Any]:
     """Join values that are already packed into one array of bytes, which can be sent."""
     data = _encode(values)
@@ -130,8 +147,13 @@ def unpack_many(value: Any, most_bytes: float = math.inf) -> list[Packed]:
 
 class _Packer:
     def __init__(
-        self, export: Export | None, strict: bool, most_containers: float = math.inf
+        self,
+        export: Export | None,
+        strict: bool,
+        most_containers: float = math.inf,
+        takes_code: bool = True,
     ) -> None:
+        self.takes_code = takes_code
         self.containers_left = most_containers
         self.export = export
         self.strict = strict
@@ -153,6 +175,8 @@ class _Packer:
             return nodes.Tuple(list(map(self.node, value)))
         if (kind is list or kind is dict) and not value:
             return nodes.List([]) if kind is list else nodes.Dict([])
+        if kind is PortableFunction and self.takes_code:
+            return nodes.Function(value.code, self.node(value.bound))
         if isinstance(value, str):
             return str.encode(value, errors="replace").decode()
         if isinstance(value, ndarray | generic):
@@ -272,6 +296,8 @@ class _Unpacker:
                 return int(node.digits, 16)
             case nodes.Handle():
                 return self.resolve(node.number) if self.resolve else Opaque("function")
+            case nodes.Function():
+                return PortableFunction(node.code, self.value(node.bound), copied)
             case nodes.Generator():
                 return self.generator(node)
             case nodes.Opaque():

@@ -1,6 +1,7 @@
 """Gathers what the author of a test imports."""
 
 from autograder.testing import profile
+from autograder.testing.callbacks import runs_in_worker
 from autograder.testing.compare import (
     assert_agrees,
     assert_at_most,
@@ -30,6 +31,7 @@ __all__ = [
     "load_reference",
     "numbers",
     "parts",
+    "runs_in_worker",
 ]
 
 profile.activate()

@@ -8,6 +8,8 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from autograder.sandbox.portable import PortableFunction
+
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 # A function keeps this much at most. The values that it keeps first are those of the reference's
@@ -24,7 +26,7 @@ def computed_once(function: Callable[_P, _T]) -> Callable[_P, _T]:
 
     Unlike `functools.cache`, this takes arrays and lists, and gives each caller a copy of its own.
     A call is simply made again if it has large arguments, changes one, or has one that is not plain
-    data, such as a random generator or a callback.
+    data, such as a random generator or a callback that runs in the grader.
     """
     known: dict[Hashable, bytes] = {}
     bytes_left = _MOST_BYTES
@@ -70,6 +72,9 @@ def _key_of(arguments: object) -> tuple[Hashable, int]:
                 return None, 0
             parts += kind, len(value)
             pending += value.items() if kind is dict else value
+        elif kind is PortableFunction:
+            parts += kind, value.code
+            pending.append(value.bound)
         else:
             return None, 0
     return (tuple(parts), size) if size <= _LARGEST_ARGUMENTS else (None, 0)

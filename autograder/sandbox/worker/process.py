@@ -23,6 +23,7 @@ from autograder.sandbox.channel import (
     TooLargeError,
     generator_states,
 )
+from autograder.sandbox.portable import PortableFunction, accept_any_code
 from autograder.sandbox.protocol import MAX_FRAMES, MAX_TEXT, Raised, Reply, Setup
 from autograder.sandbox.wire import Packed, pack, pack_for_grader, pack_many, unpack, unpack_many
 from autograder.sandbox.worker import imports
@@ -91,7 +92,8 @@ def _as_data(reply: Reply) -> tuple[Any, ...]:
 def _snapshot(argument: Any) -> object:
     if type(argument) is np.ndarray:
         return argument.shape, argument.dtype, argument.tobytes()
-    return None if isinstance(argument, (int, float, str, Generator)) else pack(argument)
+    is_exempt = isinstance(argument, (int, float, str, Generator, PortableFunction))
+    return None if is_exempt else pack(argument)
 
 
 def _subject_of(error: BaseException) -> str:
@@ -113,6 +115,7 @@ class _Worker:
         self.pid = os.getpid()
         # This is bound before the submission runs, so replacing the global name does not reach it.
         self.snapshot = _snapshot
+        accept_any_code()
         _make_repeatable()
         _thread.stack_size(_THREAD_STACK_BYTES)
         # A thread that is left spinning then holds the others up only briefly.
