@@ -13,6 +13,7 @@ from autograder.testing import (
     exercise,
     load_reference,
     numbers,
+    runs_in_worker,
 )
 from autograder.testing.edges import as_arrays, regression_edges
 from autograder.testing.randomness import (
@@ -41,24 +42,39 @@ EDGES = regression_edges()
 NO_ROWS = np.array([], dtype=int)
 
 
-def gradient_of_j(theta):
-    X, y, _ = TALL
-    return X.T @ (X @ theta - y) / len(y)
+@runs_in_worker
+def gradient_of_a_bowl(theta, curvature, tilt):
+    return curvature @ theta - tilt
 
 
+# This is J's gradient on TALL. Its formula answers an exercise, so only two products are sent.
+gradient_of_j = gradient_of_a_bowl.bind(
+    curvature=TALL[0].T @ TALL[0] / len(TALL[0]), tilt=TALL[0].T @ TALL[1] / len(TALL[0])
+)
+
+
+@runs_in_worker
 def two_wells(theta):
     """The well on the negative side is the deeper one."""
     return np.sum((np.square(theta) - 1) ** 2 / 4 + np.multiply(theta, 0.1))
 
 
+@runs_in_worker
+def two_wells_shifted(theta, wells, offset):
+    return wells(theta) + offset
+
+
+@runs_in_worker
 def two_wells_gradient(theta):
     return np.power(theta, 3) - theta + 0.1
 
 
+@runs_in_worker
 def squared_norm(theta):
     return np.sum(np.square(theta))
 
 
+@runs_in_worker
 def squared_norm_gradient(theta):
     return np.multiply(2, theta)
 
@@ -239,21 +255,37 @@ def test_combined_gradient_of_any_shards(student):
             assert_agrees(student.combine_gradients, reference.combine_gradients, gradients, sizes)
 
 
-def everywhere_but(hole, radius=1e-7):
-    def outside_a_hole(point):
-        return np.linalg.norm(point - hole) > radius
+@runs_in_worker
+def in_a_disc(point):
+    return np.linalg.norm(point) < 3
 
-    return outside_a_hole
+
+@runs_in_worker
+def outside_a_hole(point, hole, radius):
+    return np.linalg.norm(point - hole) > radius
+
+
+def everywhere_but(hole, radius=1e-7):
+    return outside_a_hole.bind(hole=hole, radius=radius)
+
+
+@runs_in_worker
+def at_those_points_only(point, origin, step, count):
+    """The set is a row of dots, of which only the nearest can hold the point."""
+    offset = point - origin
+    nearest = min(max(np.rint(offset @ step / (step @ step)), 0), count - 1)
+    return bool(np.linalg.norm(offset - nearest * step) < 1e-7)
+
+
+@runs_in_worker
+def in_the_unit_cube(point):
+    return np.all(np.abs(point) <= 1)
 
 
 @exercise("segment_in_set", points=4)
 @given(arrays((2, 2)), st.sampled_from([3, 5, 9]))
 def test_segment(student, ends, n_points):
     """It is True in a disc, and False once the middle of the segment is taken out."""
-
-    def in_a_disc(point):
-        return np.linalg.norm(point) < 3
-
     assert_equal(student.segment_in_set(in_a_disc, *ends, n_points), True)
     # The hole is wide enough that points which stop short of an end still fall into it.
     outside_the_middle = everywhere_but(ends.mean(axis=0), np.linalg.norm(ends[1] - ends[0]) / 5)
@@ -266,22 +298,18 @@ def test_segment_tries_the_stated_points(student, n_points):
     """Each of the n_points points counts, both ends among them, and no other point does."""
     a, b = np.array([1.0, -2.0]), np.array([-3.0, 0.5])
     points = np.linspace(a, b, n_points)
-
-    def at_those_points_only(point):
-        return bool(np.linalg.norm(points - point, axis=1).min() < 1e-7)
-
-    assert_equal(student.segment_in_set(at_those_points_only, a, b, n_points), True)
+    dots = at_those_points_only.bind(origin=a, step=points[1] - a, count=n_points)
+    assert_equal(student.segment_in_set(dots, a, b, n_points), True)
     for hole in points if n_points < 20 else points[[0, 1, 17, -2, -1]]:
         assert_equal(student.segment_in_set(everywhere_but(hole), a, b, n_points), False)
+    # This hole misses every point, so that being given a hole does not tell the answer.
+    between = everywhere_but(points[:2].mean(axis=0))
+    assert_equal(student.segment_in_set(between, a, b, n_points), True)
 
 
 @exercise("segment_in_set", points=1)
 def test_any_segment(student):
     """It holds in any dimension, on a set's boundary, and when a is b."""
-
-    def in_the_unit_cube(point):
-        return np.all(np.abs(point) <= 1)
-
     for a, b in as_arrays(
         ([-1.0], [1.0]),
         ([0.0], [1.5]),
@@ -293,6 +321,7 @@ def test_any_segment(student):
         assert_agrees(student.segment_in_set, reference.segment_in_set, in_the_unit_cube, a, b, 5)
 
 
+@runs_in_worker
 def sum_of_exponentials(point):
     return np.sum(np.exp(point))
 
@@ -364,13 +393,10 @@ def test_restarts(student, starts, lr, n_steps):
 @pytest.mark.parametrize("offset", [0, -50, 1e12])
 def test_restarts_are_judged_by_their_ends(student, offset):
     """Only f at the ends decides, wherever the best run stands and whatever f's sign and size."""
-
-    def two_wells_shifted(theta):
-        return two_wells(theta) + offset
-
+    shifted = two_wells_shifted.bind(wells=two_wells, offset=offset)
     for turn in range(3):
         starts = np.roll([[0.95], [-0.2], [1.6]], turn, axis=0)
-        arguments = two_wells_shifted, two_wells_gradient, starts, 0.2, 20
+        arguments = shifted, two_wells_gradient, starts, 0.2, 20
         assert_agrees(student.best_of_restarts, reference.best_of_restarts, *arguments)
     # The higher start lands lower, in its very last step.
     arguments = two_wells, two_wells_gradient, np.array([[0.9], [2.0]]), 0.5, 1

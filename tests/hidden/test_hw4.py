@@ -15,6 +15,7 @@ from autograder.testing import (
     exercise,
     load_reference,
     numbers,
+    runs_in_worker,
 )
 from autograder.testing.compare import as_numbers, is_close
 from autograder.testing.edges import as_arrays, regression_edges
@@ -40,14 +41,23 @@ def point_sets(draw):
     return A, draw(arrays((draw(st.integers(2, 5)), A.shape[1]), size=1))
 
 
+@runs_in_worker
 def linear(A, B):
     return np.asarray(A) @ np.transpose(B)
 
 
-def cubic(A, B):
-    return reference.polynomial_kernel(np.asarray(A), np.asarray(B), 3, 0.5)
+@runs_in_worker
+def hyperbolic(A, B):
+    return np.sinh(np.asarray(A) @ np.transpose(B)) + 0.125
 
 
+# Like the RBF kernel, this is positive, spans many sizes, and takes only matrices.
+@runs_in_worker
+def exponential(A, B):
+    return np.exp(np.einsum("ik,jk->ij", A, B) / 2 - 3)
+
+
+# This answers an exercise, so it stays in the grader, where each call of it is a round trip.
 def rbf(A, B):
     return reference.rbf_kernel(np.asarray(A), np.asarray(B), 0.3)
 
@@ -237,7 +247,7 @@ def test_dual_coefficients_of_any_problem(student):
 def test_predictions(student, pair, weights):
     """Each prediction is the new point's kernel values, weighted by α."""
     X_train, X_new = pair
-    for kernel in (linear, cubic, rbf):
+    for kernel in (linear, hyperbolic, exponential):
         arguments = kernel, X_train, weights[: len(X_train)], X_new
         assert_agrees(student.kernel_ridge_predict, reference.kernel_ridge_predict, *arguments)
 
@@ -254,6 +264,6 @@ def test_fitted_values(student):
 @exercise("kernel_ridge_predict", points=4)
 def test_predictions_of_any_points(student):
     """It holds for one point or many on either side, as many new as old, and a tiny α."""
-    cases = [(rbf, A, np.cos(np.arange(len(A))), B) for A, B in PAIRS]
-    for case in [*cases, (cubic, 100 * TALL, 1e-9 * TARGETS, 100 * OTHER)]:
+    cases = [(exponential, A, np.cos(np.arange(len(A))), B) for A, B in PAIRS]
+    for case in [*cases, (linear, 1e6 * TALL, 1e-9 * TARGETS, 1e6 * OTHER)]:
         assert_agrees(student.kernel_ridge_predict, reference.kernel_ridge_predict, *case)

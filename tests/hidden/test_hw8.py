@@ -11,9 +11,11 @@ from autograder.testing import (
     assert_close,
     assert_convex,
     assert_that,
+    computed_once,
     exercise,
     load_reference,
     numbers,
+    runs_in_worker,
 )
 from autograder.testing.edges import LARGE_SCORES, as_arrays, regression_edges
 from autograder.testing.randomness import (
@@ -48,12 +50,20 @@ CONFIDENT = as_arrays(
 SMALL_RATES = learning_rates().map(lambda lr: lr / 2)
 
 
-def ridge(X, y, lam):
-    return np.linalg.solve(X.T @ X + (lam + 0.01) * np.eye(X.shape[1]), X.T @ y)
+# Ridge regression and the squared error answer earlier exercises, so these two stand for them.
+@runs_in_worker
+def shrunken_slopes(X, y, lam):
+    return X.T @ y / (np.square(X).sum(axis=0) + lam + 0.01)
 
 
-def squared_error(X, y, w):
-    return np.mean((y - X @ w) ** 2)
+@runs_in_worker
+def smooth_error(X, y, w):
+    return np.cosh(y - X @ w).mean()
+
+
+@runs_in_worker
+def zero_from_one_up(X, y, lam):
+    return X[0] * max(0, -np.log(lam + 1e-12))
 
 
 @exercise("log_likelihood", points=4)
@@ -118,14 +128,17 @@ def test_objective_is_stable(student):
         assert_agrees(student.l2_objective, reference.l2_objective, *problem, 1e-5)
 
 
+@computed_once
+def slope_of_the_objective(X, y, w, lam):
+    return finite_differences(lambda point: reference.l2_objective(X, y, point, lam), w)
+
+
 @exercise("l2_gradient", points=7)
 @given(signed_problems(), penalties())
 @example(TALL, 0.7)
 def test_gradient_is_the_slope_of_the_objective(student, problem, lam):
     """The gradient agrees with finite differences of the objective."""
-    X, y, w = problem
-    slope = finite_differences(lambda point: reference.l2_objective(X, y, point, lam), w)
-    assert_close(student.l2_gradient(X, y, w, lam), slope)
+    assert_close(student.l2_gradient(*problem, lam), slope_of_the_objective(*problem, lam))
 
 
 @exercise("l2_gradient", points=2)
@@ -238,7 +251,7 @@ def test_l1_ascent_on_any_problem(student):
 @example(TALL, [0.5, 1.5, 4.0])
 def test_path(student, problem, lams):
     """Row i is the fit for the i-th λ."""
-    arguments = ridge, *problem[:2], np.array(lams)
+    arguments = shrunken_slopes, *problem[:2], np.array(lams)
     assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
 
 
@@ -247,12 +260,8 @@ def test_path(student, problem, lams):
 def test_path_of_any_lambdas(student, lams):
     """The λs may be in any order, repeated or just one, and there may be one feature."""
     for X, y, _ in EDGES:
-        arguments = ridge, X, y, np.array(lams)
+        arguments = shrunken_slopes, X, y, np.array(lams)
         assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
-
-    def zero_from_one_up(X, y, lam):
-        return X[0] * max(0, -np.log(lam + 1e-12))
-
     arguments = zero_from_one_up, *TALL[:2], np.array([*lams, 1e-9, 1e-10])
     assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
 
@@ -385,7 +394,8 @@ def test_selection(student, seed):
     X = rng.normal(size=(9, 3)).round(2)
     y = np.where(X[:, 0] + rng.normal(size=9) > 0, 1, -1)
     folds = list(np.arange(9).reshape(3, 3))
-    check_selection(student, ridge, squared_error, X, y, np.array([0.1, 1.5, 6.0, 40.0]), folds)
+    lams = np.array([0.1, 1.5, 6.0, 40.0])
+    check_selection(student, shrunken_slopes, smooth_error, X, y, lams, folds)
 
 
 @exercise("select_lambda", points=3)

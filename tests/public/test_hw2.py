@@ -3,7 +3,14 @@
 import numpy as np
 from hypothesis import given
 
-from autograder.testing import assert_at_most, assert_close, assert_equal, exercise, numbers
+from autograder.testing import (
+    assert_at_most,
+    assert_close,
+    assert_equal,
+    exercise,
+    numbers,
+    runs_in_worker,
+)
 from autograder.testing.randomness import (
     assert_follows_rng,
     assert_partition,
@@ -17,14 +24,17 @@ Y = np.array([2.0, 0.0, 1.5])
 THETA = np.array([1.0, -0.5])
 
 
+@runs_in_worker
 def squared_norm(theta):
     return np.sum(np.square(theta))
 
 
+@runs_in_worker
 def twice(theta):
     return np.multiply(2, theta)
 
 
+@runs_in_worker
 def in_a_ring(point):
     return 1 <= np.linalg.norm(point) <= 3
 

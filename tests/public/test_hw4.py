@@ -3,13 +3,14 @@
 import numpy as np
 from hypothesis import given
 
-from autograder.testing import assert_close, exercise, numbers
+from autograder.testing import assert_close, exercise, numbers, runs_in_worker
 from autograder.testing.strategies import matrices
 
 A = np.array([[1.0, 2.0], [3.0, 0.0], [-1.0, 1.0]])
 B = np.array([[1.0, 2.0], [0.0, -1.0]])
 
 
+@runs_in_worker
 def linear(A, B):
     return np.asarray(A) @ np.transpose(B)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.testing import assert_close, assert_equal, exercise
+from autograder.testing import assert_close, assert_equal, exercise, runs_in_worker
 from autograder.testing.randomness import (
     assert_follows_rng,
     assert_partition,
@@ -15,10 +15,12 @@ Y = np.array([1, -1, 1])
 W = np.array([1.0, -0.25])
 
 
+@runs_in_worker
 def shrunken_mean(X, y, lam):
     return np.mean(X, axis=0) / (1 + lam)
 
 
+@runs_in_worker
 def distance(X, y, w):
     return np.abs(np.mean(X, axis=0) - w).sum()
 
