@@ -95,4 +95,35 @@ def table(
     return table(course, file, test, format, rows, seed)
 
 
-COMMANDS: Commands = {command.__name__: command for command in (audit, build, release, table)}
+def translate(
+    language: Annotated[str, typer.Argument(metavar="LANG", help="A language, such as zh or fr.")],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[NAME]...",
+            help="Assignments, `engine`, or a part of it such as engine.check.",
+            show_default="all",
+        ),
+    ] = None,
+    check: Annotated[
+        bool,
+        typer.Option(
+            "--check", help="Write nothing, list every fault, and exit 1 if there is one."
+        ),
+    ] = False,
+    stamp: Annotated[
+        bool, typer.Option("--stamp", help="Record that the handouts follow today's English.")
+    ] = False,
+    course: CourseFolder = None,
+) -> int:
+    """Update a language's catalogues from the English, and say what is missing or stale."""
+    from autograder.cli.commands.translate import translate
+
+    if check and stamp:
+        raise LinlabError("--check writes nothing, so it cannot go with --stamp")
+    return translate(course, language, names or [], only_check=check, stamping=stamp)
+
+
+COMMANDS: Commands = {
+    command.__name__: command for command in (audit, build, release, table, translate)
+}

@@ -11,11 +11,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from autograder.messages import Message
+
 START, END = "start", "end"  # These stand for the directives at the handout's two ends.
-PROMPT = "**Predict.**"
-PREDICTION = "**My prediction:** *click here, press Enter, write it, and press Shift+Enter.*"
+# As strings these two are the English, and `str()` gives them in the current language.
+PROMPT = Message("handout.predict")
+PREDICTION = Message("handout.prediction")
 _EXPERIMENT = re.compile(r"%%experiment\b[ \t]*(\w*)")
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")  # This is the notebook format's rule.
+
+
+def prompt_markers() -> tuple[str, str]:
+    """Return what starts a prompt in the current language, and in an English handout."""
+    return str(PROMPT), str.__str__(PROMPT)
 
 
 def is_experiment(cell: Any) -> bool:
@@ -38,9 +46,9 @@ def roles_of(cells: list[Any], previous: str, following: str) -> Iterator[str]:
     for index, cell in enumerate(cells):
         if index in experiments:
             yield f"{experiments[index]}-experiment"
-        elif index + 1 in experiments and cell.source == PREDICTION:
+        elif index + 1 in experiments and cell.source == str(PREDICTION):
             yield f"{experiments[index + 1]}-prediction"
-        elif index + 2 in experiments and cell.source.startswith(PROMPT):
+        elif index + 2 in experiments and cell.source.startswith(prompt_markers()):
             yield f"{experiments[index + 2]}-prompt"
         elif index - 1 in experiments and cell.source.startswith("<details>"):
             yield f"{experiments[index - 1]}-explanation"

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import jupytext
@@ -10,10 +11,9 @@ import nbformat
 
 from autograder.course.cell_ids import (
     END,
-    PREDICTION,
-    PROMPT,
     START,
     is_experiment,
+    prompt_markers,
     roles_of,
     unique_ids,
 )
@@ -22,21 +22,18 @@ from autograder.course.manifest import read_course_file
 from autograder.course.questions import load_questions
 from autograder.course.stubs import make_stub, top_level_functions
 from autograder.errors import CourseError
+from autograder.messages import Message
 
 NOTEBOOKS: Any = nbformat  # nbformat has no type annotations.
 DIRECTIVE = re.compile(r"^<!-- (setup|summary|exercise: *(\w+)) -->$", re.MULTILINE)
+# A translated handout has this line, which says which version of the English it follows.
+STAMP = re.compile(r"^<!-- Translated from handout\.md, version (\w+)\. -->$", re.MULTILINE)
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 _SETUP = """\
-Write your answers in [{filename}]({filename}), which is the file that is graded. Save it, and
-run a cell again: there is no need to restart. Each exercise has a **check** cell, and
-`lab.hint("{first}")` gives its hints one at a time. A cell that starts with `%%experiment` runs
-your code, as `my.{first}` and so on, and waits until the exercises that it uses pass their checks.
+{advice}
 
-Try things out in cells of your own, calling your functions as `my.{first}`. Those cells can read
-the variables of the `%%lab` and `%%experiment` cells, and never overwrite them.
-
-<details><summary>The rules for every exercise</summary>
+<details><summary>{heading}</summary>
 
 {rules}
 
@@ -54,7 +51,7 @@ lab = Lab("{name}")
 import {module} as my
 ```"""
 _EXERCISE = """\
-### Exercise {number}: `{name}` ({worth})
+### {heading}
 
 `{signature}`
 
@@ -64,17 +61,13 @@ _EXERCISE = """\
 lab.check("{name}")
 ```"""
 _SUMMARY = """\
-## Before you hand in
+## {heading}
 
-{questions}Save your files, and run the check below. Then open `start.cmd` (Windows) or
-`start.command` (macOS), and take the third choice of its menu. In a terminal, the same is
-`python start.py submit {name}`. It packs `{filename}` and whatever else is graded into the one zip
-that you hand in.
+{questions}{steps}
 
 ```python
 lab.check()
 ```"""
-_QUESTIONS = "Answer the written questions in [answers.md](answers.md), beside your module.\n\n"
 
 
 def make_notebook(assignment: Assignment) -> str | None:
@@ -110,11 +103,16 @@ def read_handout(assignment: Assignment) -> str | None:
     path = assignment.handout_path
     if not path.exists():
         return None
-    handout = re.sub(r"(?m)[ \t]+$", "", read_course_file(path)).strip() + "\n"
+    handout = handout_text(path)
     found = [name or directive for directive, name in DIRECTIVE.findall(handout)]
     if found != (wanted := ["setup", *assignment.exercise_names, "summary"]):
         raise CourseError(f"{path}: its directives must be for {', '.join(wanted)}, in that order")
     return handout
+
+
+def handout_text(path: Path) -> str:
+    """Return a handout's file without its stamp, and without space at the ends of its lines."""
+    return re.sub(r"(?m)[ \t]+$", "", STAMP.sub("", read_course_file(path))).strip() + "\n"
 
 
 def handout_cells(passage: str) -> list[Any]:
@@ -136,10 +134,12 @@ def cells_of(markdown: str) -> list[Any]:
     for cell in jupytext.reads(markdown.strip(), fmt=layout).cells if markdown.strip() else []:
         cell.metadata = {}
         if is_experiment(cell) and cells and cells[-1].cell_type == "markdown":
-            text, found, prompt = f"\n\n{cells[-1].source}".rpartition(f"\n\n{PROMPT}")
-            if found:
-                sources = filter(None, [text.strip(), PROMPT + prompt, PREDICTION])
-                cells[-1:] = map(NOTEBOOKS.v4.new_markdown_cell, sources)
+            for marker in prompt_markers():
+                text, found, prompt = f"\n\n{cells[-1].source}".rpartition(f"\n\n{marker}")
+                if found:
+                    sources = [text.strip(), marker + prompt, str(Message("handout.prediction"))]
+                    cells[-1:] = map(NOTEBOOKS.v4.new_markdown_cell, filter(None, sources))
+                    break
         cells.append(cell)
     return cells
 
@@ -163,17 +163,18 @@ def _expand(assignment: Assignment, stub: str, name: str) -> str:
     """Return the Markdown for one directive, which is "setup", "summary" or an exercise's name."""
     names = assignment.exercise_names
     if name == "summary":
+        questions = Message("handout.answer_questions")
         return _SUMMARY.format(
-            name=assignment.name,
-            filename=assignment.filename,
-            questions=_QUESTIONS if load_questions(assignment) else "",
+            heading=Message("handout.before_handing_in"),
+            questions=f"{questions}\n\n" if load_questions(assignment) else "",
+            steps=Message("handout.hand_in", name=assignment.name, filename=assignment.filename),
         )
     if name == "setup":
         return _SETUP.format(
             name=assignment.name,
-            filename=assignment.filename,
             module=assignment.manifest.module,
-            first=names[0],
+            advice=Message("handout.setup", filename=assignment.filename, first=names[0]),
+            heading=Message("handout.rules"),
             rules=rules_of(stub),
             figures="plot = lab.figures\n" if assignment.figures_path.exists() else "",
         )
@@ -181,10 +182,10 @@ def _expand(assignment: Assignment, stub: str, name: str) -> str:
     for argument in function.args.args:
         argument.annotation = None
     points = assignment.manifest.exercises[names.index(name)].points
+    worth = Message("handout.points", points=points) if points else Message("handout.optional")
     return _EXERCISE.format(
-        number=names.index(name) + 1,
+        heading=Message("handout.exercise", number=names.index(name) + 1, name=name, worth=worth),
         name=name,
-        worth=f"{points:g} points" if points else "optional",
         signature=f"{name}({ast.unparse(function.args)})",
         task=as_markdown(ast.get_docstring(function) or ""),
     )

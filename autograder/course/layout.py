@@ -31,6 +31,11 @@ def natural_key(name: str) -> str:
     return re.sub(r"\d+", lambda run: run[0].zfill(9), name)
 
 
+def is_translation(path: Path) -> bool:
+    """Say whether a file of a course is a catalogue or a translated handout."""
+    return path.suffix in (".po", ".mo") or path.match("handout.*.md")
+
+
 class Audience(Enum):
     """Who or what a set of files is for."""
 
@@ -129,7 +134,11 @@ class Course:
         if audience is Audience.STAFF:
             return paths | self._test_paths(assignment, "public")
         unread = (assignment.handout_path, assignment.figures_path, assignment.questions_path)
-        return {name: path for name, path in paths.items() if path not in unread}
+        return {
+            name: path
+            for name, path in paths.items()
+            if path not in unread and not is_translation(path)
+        }
 
     def files(self, assignment: "Assignment", audience: Audience) -> dict[str, bytes]:
         """Return the contents of `paths`, with the list of the other assignments' modules."""

@@ -44,6 +44,11 @@ def make_solution(assignment: Assignment) -> str:
     return _rewrite_solutions(assignment, lambda indent, solution: solution)
 
 
+def prose_of(docstring: str | None) -> str:
+    """Return what a docstring says before its examples, which is the part that is translated."""
+    return (docstring or "").partition(">>> ")[0].strip()
+
+
 def function_source(source: str, name: str) -> str:
     """Return the lines of a top-level function, from its `def` to its end."""
     function = top_level_functions(source)[name]

@@ -8,9 +8,15 @@ from functools import cache
 from pathlib import Path
 
 ENGLISH_FOLDER = Path(__file__).with_name("english")
+# In a course's catalogue, an entry with this context stands for an f-string, and is matched
+# against the finished text.
+PATTERN = "pattern"
+# A compiled catalogue lists its patterns in this entry, since gettext cannot list entries.
+PATTERNS_CONTEXT, PATTERNS_ID = "index", "patterns"
 
-# A template that depends on the parameter `count` has the forms "one" and "other".
-Template = str | Mapping[str, str]
+# A template that depends on the parameter `count` has the forms "one" and "other". In another
+# language it is a function of the count.
+Template = str | Mapping[str, str] | Callable[[float], str]
 Catalogue = Callable[[str], Template]
 
 

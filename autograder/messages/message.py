@@ -7,8 +7,12 @@ from string import Formatter
 from typing import Any, Self
 
 from autograder.messages.catalogue import CURRENT, Catalogue, english
+from autograder.messages.current import translate
 
 _SEPARATORS = ("list", "and", "or", "sentences")
+# Plain text in a parameter with one of these names may be the course's, and is looked up as that.
+# Any other parameter may be a student's own name for something, and stays as it is.
+_COURSE_TEXT = ("cause", "concept", "cover", "expected", "hint", "parts", "title", "what")
 
 
 class Message(str):
@@ -57,6 +61,12 @@ def _as_data(value: object) -> object:
     return list(map(_as_data, value)) if isinstance(value, list | tuple) else str(value)
 
 
+def _translated(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_translated, value))
+    return translate(value) if type(value) is str else value
+
+
 class _Renderer(Formatter):
     """Fills in templates. Besides Python's own formats, a placeholder may have these.
 
@@ -69,8 +79,13 @@ class _Renderer(Formatter):
 
     def render(self, message_id: str, parameters: dict[str, Any]) -> str:
         template = self._catalogue(message_id)
-        if not isinstance(template, str):
+        if callable(template):
+            template = template(parameters["count"])
+        elif not isinstance(template, str):
             template = template["one" if parameters["count"] == 1 else "other"]
+        if self._catalogue is not english:
+            own = parameters.keys() & _COURSE_TEXT
+            parameters = parameters | {name: _translated(parameters[name]) for name in own}
         return self.vformat(template, (), parameters)
 
     def format_field(self, value: Any, format_spec: str) -> str:

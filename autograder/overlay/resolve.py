@@ -17,7 +17,7 @@ import tomli_w
 from msgspec.structs import replace
 
 from autograder import __version__
-from autograder.course.layout import Assignment, Course
+from autograder.course.layout import Assignment, Course, is_translation
 from autograder.course.manifest import MANIFEST_NAME, Manifest, read_course_file
 from autograder.errors import CourseError
 from autograder.files import files_sha256, files_under, write_atomically
@@ -104,11 +104,22 @@ def _course_files(folder: Path, settings: Settings) -> dict[str, bytes]:
     paths = _shared_files(built_in) | _shared_files(own) | files_under(folder, "datasets")
     for assignment in assignments.values():
         paths |= assignment_files(assignment)
+    paths |= _own_translations(own)
     files = {name: path.read_bytes() for name, path in paths.items()}
     for name, changes in settings.assignments.items():
         for path, text in _changed_files(folder, assignments[name], changes).items():
             files[path.relative_to(assignments[name].course).as_posix()] = text.encode()
     return files
+
+
+def _own_translations(own: Course) -> dict[str, Path]:
+    """Return a course's catalogues for the engine, and its translations of what it inherits."""
+    paths = files_under(own.folder, "locale")
+    for name, path in files_under(own.folder, "reference").items():
+        if is_translation(path) and not any(path.parent.glob("*.py")):
+            # The catalogue goes beside the built-in one, which still has the other entries.
+            paths[re.sub(r"\.po$", ".own.po", name)] = path
+    return paths
 
 
 def _shared_files(course: Course) -> dict[str, Path]:
