@@ -27,7 +27,8 @@ def files_needed_by(graph, modules):
 
 def test_students_get_all_that_their_commands_import(graph):
     needed = set(files_needed_by(graph, [*FOR_STUDENTS, *IN_A_WORKER]))
-    assert needed - engine_files(Audience.STUDENTS).keys() == set()
+    # That module is imported only to read a .po file, and a bundle has none.
+    assert needed - engine_files(Audience.STUDENTS).keys() == {"autograder/messages/po.py"}
     needed = set(files_needed_by(graph, ["nbgrader.lab", "nbgrader.hidden"]))
     assert needed - engine_files(Audience.STUDENTS, *FOR_NBGRADER).keys() == set()
 
