@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from autograder.messages.storage import encode_json
 
@@ -70,6 +70,15 @@ class ExerciseResult(Struct):
     code: list[Excerpt] = []
 
 
+class SheetResult(Struct):
+    """Whose numbers a problem set was graded with, and what the calculations' answers were."""
+
+    student: str
+    # This is the id that the file itself gives, which decides nothing.
+    declared: str
+    answers: dict[str, list[float]]
+
+
 class Result(Struct, kw_only=True):
     """The result of one submission, before any late penalty or override."""
 
@@ -91,6 +100,8 @@ class Result(Struct, kw_only=True):
     fingerprint: str = ""
     # These tell staff why the score may not be the one that is due.
     cautions: list[str] = []
+    # Only a problem set's result has this.
+    sheet: SheetResult | UnsetType = UNSET
     # This is False if there is a wrong answer whose suspect lines were not sought.
     located: bool = True
 

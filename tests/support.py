@@ -15,7 +15,9 @@ from autograder.course.modules import import_reference
 from autograder.course.stubs import make_solution, make_stub, replace_function
 
 ROOT = Course.find().folder
-ASSIGNMENTS = {assignment.name: assignment for assignment in Course(ROOT).assignments()}
+_EVERYTHING = {assignment.name: assignment for assignment in Course(ROOT).assignments()}
+ASSIGNMENTS = {name: one for name, one in _EVERYTHING.items() if not one.is_problem_set}
+PROBLEM_SETS = {name: one for name, one in _EVERYTHING.items() if one.is_problem_set}
 LINLAB = [sys.executable, "-m", "autograder"]
 
 

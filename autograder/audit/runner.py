@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autograder.audit.idle import broken_modules
+from autograder.audit.sheet_trials import sheet_trials
 from autograder.audit.trials import (
     Kind,
     Trial,
@@ -14,6 +15,7 @@ from autograder.audit.trials import (
     shortfalls,
     stub_trial,
 )
+from autograder.audit.variants import variant_faults
 from autograder.course.layout import Assignment
 from autograder.grading.batch.pool import grade_in_parallel
 from autograder.grading.grader import Grader
@@ -36,6 +38,11 @@ class Audit:
         """Grade the trials on the public tests and on each seed, and yield what is amiss."""
         assignment = self._assignment
         public = load_suite(assignment, "public")
+        if assignment.is_problem_set:
+            yield from variant_faults(assignment)
+            for suite in (public, *(load_suite(assignment, "hidden", n) for n in range(seeds))):
+                yield from sorted(self._grade(suite, list(sheet_trials(suite))))
+            return
         for_both = [*right_trials(assignment), stub_trial(assignment)]
         yield from shortfalls(assignment)
         yield from _false_diagnoses(public)

@@ -41,7 +41,7 @@ def right_trials(assignment: Assignment) -> Iterator[Trial]:
     """Yield the other right answers. A file may answer only some of the exercises."""
     for name, (source, functions) in _right_answers(assignment).items():
         submission = Submission(name, name, source, only=frozenset(functions))
-        yield Trial("right", submission, len(functions), _must_pass)
+        yield Trial("right", submission, len(functions), must_pass)
 
 
 def stub_trial(assignment: Assignment) -> Trial:
@@ -54,7 +54,7 @@ def idle_trials(public: Suite) -> Iterator[Trial]:
     """Yield the modules that do no work, and so must earn nothing."""
     for description, source in idle_modules(public).items():
         submission = Submission(description, public.assignment.filename, source)
-        yield Trial("idle", submission, len(public.tests), _must_score_nothing)
+        yield Trial("idle", submission, len(public.tests), must_score_nothing)
 
 
 def mistake_trials(assignment: Assignment, kind: SuiteKind) -> Iterator[Trial]:
@@ -137,7 +137,8 @@ def _with_callers(exercise: str, source: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def _must_pass(result: ExerciseResult) -> str | None:
+def must_pass(result: ExerciseResult) -> str | None:
+    """Judge a right answer."""
     if result.status != "passed":
         return f"it is right, but fails: {result.message}"
     return "it passes only with the reference's help" if result.follow_through else None
@@ -147,7 +148,8 @@ def _must_be_unattempted(result: ExerciseResult) -> str | None:
     return None if result.status == "unattempted" else f"it is {result.status}, not unattempted"
 
 
-def _must_score_nothing(result: ExerciseResult) -> str | None:
+def must_score_nothing(result: ExerciseResult) -> str | None:
+    """Judge an answer that does no work."""
     return f"it earns {result.score:g} points for no work" if result.score else None
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.cli.options import CourseFolder, Encoding
+from autograder.cli.problems import problems
 from autograder.cli.running import Commands, make_app, run
 from autograder.errors import LinlabError
 from autograder.messages import Message
@@ -85,7 +86,13 @@ def list_progress(course: CourseFolder = None) -> int:
     return commands.list_progress(course)
 
 
-COMMANDS: Commands = {"check": check, "hint": hint, "list": list_progress, "submit": submit}
+COMMANDS: Commands = {
+    "check": check,
+    "hint": hint,
+    "list": list_progress,
+    "problems": problems,
+    "submit": submit,
+}
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ An assignment's `mistakes.py` marks its entries with `@mistake`.
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,9 @@ from typing import Any
 from autograder.course.layout import Assignment
 from autograder.course.manifest import read_course_file
 from autograder.course.modules import import_from_reference
+from autograder.course.problems.loading import load_solutions, numbered_parts
+from autograder.course.problems.module import formula_function
+from autograder.course.problems.questions import Step
 from autograder.course.stubs import function_source
 from autograder.errors import CourseError
 
@@ -67,7 +70,9 @@ def mistake(
 
 
 def load_catalogue(assignment: Assignment) -> list[Mistake]:
-    """Return the entries of an assignment's `mistakes.py`, in order."""
+    """Return the entries of an assignment's `mistakes.py`, in order, or of a problem set."""
+    if assignment.is_problem_set:
+        return list(_mistakes_of_problem_set(assignment))
     path = assignment.mistakes_path
     if not path.exists():
         return []
@@ -77,6 +82,18 @@ def load_catalogue(assignment: Assignment) -> list[Mistake]:
         if entry.exercise not in assignment.exercise_names:
             raise CourseError(f"{path}: {entry.name} is for {entry.exercise}, which is no exercise")
     return mistakes
+
+
+def _mistakes_of_problem_set(assignment: Assignment) -> Iterator[Mistake]:
+    """Yield a set's known mistakes. A calculation's test names its own, as they vary by student."""
+    solutions = load_solutions(assignment)
+    for _, part, _, _ in numbered_parts(assignment):
+        if isinstance(part, Step):
+            for name, (code, hint) in solutions.formulas[part.name].wrong.items():
+                yield Mistake(part.name, hint, formula_function(name, part, code), None, (), False)
+        else:
+            for entry in solutions.wrong.get(part.name, {}).values():
+                yield Mistake(part.name, entry.hint, entry.function, None, (), True)
 
 
 def read_concepts(assignment: Assignment) -> dict[str, str]:

@@ -21,6 +21,8 @@ _INCLUDED = {
         "cli/student.py", "cli/commands/__init__.py", "cli/commands/check.py",
         "cli/commands/debug.py", "cli/commands/submit.py", "data/__init__.py", "data/shipped.py",
         "reports/__init__.py", "reports/progress.py", "reports/terminal.py", "reports/wording.py",
+        "reports/sheets", "cli/problems.py", "cli/commands/sheets/__init__.py",
+        "cli/commands/sheets/problems.py",
     ),
     Audience.STAFF: tuple(path.name for path in PACKAGE.iterdir() if path.name != "bundled"),
 }  # fmt: skip

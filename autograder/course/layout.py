@@ -208,6 +208,27 @@ class Assignment:
         return self.folder / "questions.toml"
 
     @property
+    def problems_path(self) -> Path:
+        return self.folder / "problem_set.py"
+
+    @property
+    def solutions_path(self) -> Path:
+        return self.folder / "solutions.py"
+
+    @property
+    def draws_path(self) -> Path:
+        return self.folder / "draws.json"
+
+    @property
+    def variant_seed_path(self) -> Path:
+        """The file that holds `variant_seed` of `course.toml`, if the course has one."""
+        return self.folder / "variant_seed.txt"
+
+    @property
+    def is_problem_set(self) -> bool:
+        return self.problems_path != self.reference_path and self.problems_path.exists()
+
+    @property
     def question_names_path(self) -> Path:
         """The file in which a bundle lists the written questions, without their mark schemes."""
         return self.folder / "questions.json"
@@ -215,7 +236,9 @@ class Assignment:
     @property
     def paths_for_students(self) -> list[Path]:
         """The only files in `folder` that students get."""
-        paths = (self.folder / MANIFEST_NAME, self.probes_path, self.figures_path)
+        paths = [self.folder / MANIFEST_NAME, self.probes_path, self.figures_path]
+        if self.is_problem_set:
+            paths += [self.problems_path, self.draws_path, self.variant_seed_path]
         return [path for path in paths if path.exists()]
 
     @property

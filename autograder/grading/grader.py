@@ -2,9 +2,11 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from autograder.course.layout import Assignment, other_modules
+from autograder.course.problems.typed import as_python
 from autograder.course.stubs import make_stub, version_of
 from autograder.diagnosis.matching import Diagnoser, Diagnosis
 from autograder.errors import CourseError
@@ -12,6 +14,7 @@ from autograder.grading.attempt import CallObserver, attempt_exercise
 from autograder.grading.locate.locator import Locator
 from autograder.grading.prefetch import CallRecorder
 from autograder.grading.readings import readings_down_to
+from autograder.grading.sheets import HandedSheet, for_sheet
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.steps import GradingRun, Tools
 from autograder.grading.suite import Suite
@@ -94,11 +97,19 @@ class Grader:
             confinement=self.confinement.detail,
             cautions=[*self._other_version(submission), *run.cautions],
         )
+        if run.sheet:
+            run.sheet.add_to(result)
         return with_lines_by_cell(result, submission.source) if submission.is_notebook else result
 
     def start(self, submission: Submission) -> GradingRun:
         """Return a run to use in a `with` block, for a caller that wants each result at once."""
-        return GradingRun(self._tools, submission, self._program(submission))
+        tools, suite = self._tools, self.suite
+        if self.assignment.is_problem_set:
+            submission = replace(submission, source=as_python(submission.source))
+            sheet = HandedSheet(self.assignment, suite.kind, submission.source, submission.variant)
+            own_suite = replace(suite, cases=for_sheet(suite.cases, sheet))
+            tools = tools._replace(suite=own_suite, sheet=sheet)
+        return GradingRun(tools, submission, self._program(submission))
 
     def verify_course(self) -> None:
         """Raise CourseError if the reference fails a test, since that is the author's fault."""

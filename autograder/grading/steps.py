@@ -19,6 +19,7 @@ from autograder.grading.follow_through import FollowThrough
 from autograder.grading.locate.locator import Locator
 from autograder.grading.prefetch import CallRecorder
 from autograder.grading.readings import changes_a_name, readings_down_to
+from autograder.grading.sheets import HandedSheet
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.suite import Suite
 from autograder.messages import Message, has_id
@@ -40,6 +41,8 @@ class Tools(NamedTuple):
     stand_ins: StandIns
     observer: CallObserver | None
     locator: Locator
+    # A problem set's run has tools of its own, with the sheet that was handed in.
+    sheet: HandedSheet | None = None
 
 
 class GradingRun:
@@ -49,7 +52,7 @@ class GradingRun:
     """
 
     def __init__(self, tools: Tools, submission: Submission, program: SandboxedModule) -> None:
-        self.program = program
+        self.program, self.sheet = program, tools.sheet
         self.notes: list[str] = []
         self.cautions: list[str] = []
         self.results: dict[str, ExerciseResult] = {}
@@ -98,7 +101,8 @@ class GradingRun:
             status, message = self._problem
             return ExerciseResult(exercise.name, status, 0, exercise.points, None, message)
         best = self.own_try(exercise.name)
-        if best.is_wrong:
+        # The reference has another sheet's numbers, so a calculation's own test carries errors.
+        if best.is_wrong and not (self.sheet and exercise.name in self.sheet.calculated):
             best = self._follow_through.retry(exercise, best)
         self._keep_remarks(best)
         self._counted[exercise.name] = best
@@ -110,6 +114,8 @@ class GradingRun:
         Call this once every exercise is graded. It changes no status and no score.
         """
         if (best := self._counted.get(name)) is None or not best.is_wrong:
+            return
+        if self.sheet:  # An answer is one line, and an edit of a number is no near miss.
             return
         self.program.stop()
         try:
@@ -136,7 +142,8 @@ class GradingRun:
         """Run an exercise's tests, and say whether the worker had made no other call before."""
         suite, observer = self._tools.suite, self._tools.observer
         is_used = bool(self._own_tries) and self.program.is_running
-        batches = [] if observer else self._tools.recorder.runs(exercise.name)
+        # Replies that passed on one student's sheet may be wrong on another's.
+        batches = [] if observer or self.sheet else self._tools.recorder.runs(exercise.name)
         attempt = attempt_exercise(suite, exercise, self.program, observer, batches)
         return attempt, not (is_used or batches)
 

@@ -8,6 +8,7 @@ from autograder.course.layout import Assignment, SuiteKind
 from autograder.errors import CourseError
 from autograder.grading.collect import Test, collect_tests
 from autograder.grading.examples import Examples, cached_examples, draw_examples
+from autograder.grading.sheets import problem_tests
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,12 @@ def load_suite(
 ) -> Suite:
     """Collect the tests, and record their examples unless they are given."""
     path = assignment.tests_path(kind)
-    collected = collect_tests(path)
+    if assignment.is_problem_set:
+        seed = recording.seed if recording else seed
+        collected = problem_tests(assignment, kind, seed)
+        recording = draw_examples(collected, path, seed)
+    else:
+        collected = collect_tests(path)
     tests: dict[str, list[Test]] = {name: [] for name in assignment.exercise_names}
     for test in collected:
         if test.exercise not in tests:

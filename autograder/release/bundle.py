@@ -8,11 +8,14 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgspec
+
 from autograder.course.answers import ANSWERS_NAME, make_answers
 from autograder.course.archive import comment_of, make_zip
 from autograder.course.engine import engine_files, self_study_engine_files
 from autograder.course.handout import make_notebook
 from autograder.course.layout import PACKAGE, Assignment, Audience, Course
+from autograder.course.problems.keys import PRACTICE_NAME, practice_key
 from autograder.course.questions import load_questions
 from autograder.course.stubs import make_stub
 from autograder.diagnosis.signatures import SIGNATURES_NAME, load_signatures
@@ -89,6 +92,9 @@ def checking_files(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
     """Yield the path and contents of each file that checks, hints and figures need."""
     yield from assignment.files(Audience.STUDENTS).items()
     yield f"course/{assignment.name}/{SIGNATURES_NAME}", load_signatures(assignment).to_bytes()
+    if assignment.is_problem_set:
+        key = msgspec.json.encode(practice_key(assignment))
+        yield f"course/{assignment.name}/{PRACTICE_NAME}", key
 
 
 def _files_to_work_in(assignment: Assignment) -> Iterator[tuple[str, bytes]]:

@@ -58,7 +58,7 @@ def print_advice(
     console: Console, result: Result, hidden_tests_cover: str, asking: str | None = None
 ) -> None:
     """Say how far the student is, and what to do next. `asking` is how to ask for a hint."""
-    asking, total = asking or _command() + " hint {}", len(result.exercises)
+    asking, total = asking or linlab_command() + " hint {}", len(result.exercises)
     passed = sum(exercise.status == "passed" for exercise in result.exercises)
     console.print()
     if total > 1:
@@ -85,13 +85,15 @@ def print_progress(console: Console, rows: Sequence[tuple[str, str, Result | Non
     if unfinished:
         console.print(
             Text(
-                one_line(Message("check.next_assignment", linlab=_command(), name=unfinished[0])),
+                one_line(
+                    Message("check.next_assignment", linlab=linlab_command(), name=unfinished[0])
+                ),
                 "bold",
             )
         )
 
 
-def _command() -> str:
+def linlab_command() -> str:
     """Return what the student types for `linlab`. start.py sets it, as it activates nothing."""
     return os.environ.get("LINLAB_COMMAND", "linlab")
 

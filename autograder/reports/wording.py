@@ -1,6 +1,6 @@
 """The phrases about an exercise that several reports share."""
 
-from autograder.messages import Message
+from autograder.messages import Message, has_id
 from autograder.messages.text import one_line
 from autograder.result import Evidence, ExerciseResult, Status
 
@@ -47,6 +47,8 @@ def clue_lines(exercise: ExerciseResult) -> list[str]:
 
 def follow_through_note(exercise: ExerciseResult) -> str:
     """Tell the student for which other exercises the reference answered."""
+    if has_id(exercise.message, "problems.carried"):
+        return exercise.message
     return Message("feedback.follow_through", names=exercise.follow_through)
 
 

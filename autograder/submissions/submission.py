@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.course.problems.variants import Variant
 from autograder.files import decode
 from autograder.messages import Message
 from autograder.result import Status
@@ -44,6 +45,8 @@ class Submission:
     is_notebook: bool = False
     # These are the student's other files that the code uses, by the paths at which it seeks them.
     files: Mapping[str, bytes] = field(default_factory=dict)
+    # A problem set is graded with these numbers. Without them, the file's own STUDENT decides.
+    variant: Variant | None = None
 
 
 def is_notebook_name(name: str) -> bool:
