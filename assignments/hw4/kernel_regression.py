@@ -1,4 +1,4 @@
-# linlab hw4, version 0cc355fe. Keep this line: it says what you worked from.
+# linlab hw4, version 7f9c0844. Keep this line: it says what you worked from.
 """hw4: Kernel regression.
 
 These rules hold for every exercise:
@@ -6,12 +6,13 @@ These rules hold for every exercise:
 - Use only NumPy and the standard library. Loops are allowed.
 - Arrays arrive as NumPy arrays, with one example in each row. Every size is at least 1. y is
   (n,), and may hold integers.
-- No function adds an intercept unless it says so, and a penalty covers every coefficient.
-- Linear systems are well conditioned: an inverse and `solve` are both right.
+- No function adds an intercept unless it says so, and a penalty includes every coefficient.
+- Linear systems are well conditioned: you may use either a matrix inverse or `solve`.
 - Do not change the arguments.
 - A function that you are given takes NumPy arrays. Call it as often as you like.
 - Return an array as anything that `np.asarray` turns into the stated shape. (n, 1) is not (n,).
-- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
 """
 
 from collections.abc import Callable
@@ -42,7 +43,8 @@ def ridge_dual_solution(Phi: Matrix, y: Vector, lam: float) -> Vector:
 
     Phi is any (n, h) matrix, y is (n,) and lam > 0. Returns (h,).
 
-    Scale: make no h × h matrix. For n = 20 and h = 50,000 you have 30 s of CPU time and 2 GiB.
+    Scale: do not make an h × h matrix. For n = 20 and h = 50,000 you have 30 s of CPU time
+    and 2 GiB.
 
     >>> ridge_dual_solution(np.array([[1.0, 3.0]]), np.array([6.0]), 2.0)
     array([0.5, 1.5])
@@ -64,7 +66,7 @@ def polynomial_kernel(A: Matrix, B: Matrix, degree: int, coef0: float) -> Matrix
 
 
 def rbf_kernel(A: Matrix, B: Matrix, gamma: float) -> Matrix:
-    """The radial basis function kernel (径向基核) exp(−γ‖a − b‖²), for each row a of A and b of B.
+    """The radial basis function (径向基函数) kernel exp(−γ‖a − b‖²) for each row a of A and b of B.
 
     A is (n, d), B is (m, d) and gamma > 0. Returns (n, m).
 
@@ -78,8 +80,8 @@ def rbf_kernel(A: Matrix, B: Matrix, gamma: float) -> Matrix:
 def quadratic_feature_map(X: Matrix) -> Matrix:
     """A feature map (特征映射) φ with φ(a)·φ(b) = (a·b + 1)², applied to each row of X.
 
-    Any such map is right, with its columns in any order, as long as a row's features depend on
-    that row alone and are the same in every call. X is (n, d). Returns (n, h), for an h of your
+    Any such map is accepted, with its columns in any order. A row's features must depend only on
+    that row, and must be the same in every call. X is (n, d). Returns (n, h), for an h of your
     choice.
 
     >>> Phi = quadratic_feature_map(np.array([[1.0, 2.0], [3.0, 0.0]]))

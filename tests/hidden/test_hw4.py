@@ -79,7 +79,7 @@ def test_polynomial_features(student, X, degree):
 @exercise("polynomial_features", points=4)
 @pytest.mark.parametrize("degree", [0, 1, 2, 20])
 def test_polynomial_features_of_any_degree(student, degree):
-    """It holds for degree 0, 1 or 20, for one row or column, and for zeros."""
+    """It works for degree 0, 1 or 20, for one row or one column, and for zeros."""
     for X in [*(X for X, _ in EDGES), 10 * TALL, MANY]:
         assert_agrees(student.polynomial_features, reference.polynomial_features, X, degree)
 
@@ -97,7 +97,7 @@ def test_dual_agrees_with_primal(student, problem, lam):
 
 @exercise("ridge_dual_solution", points=4)
 def test_dual_of_any_problem(student):
-    """It holds for any shape and scale, repeated rows, integers, and a λ that is tiny or huge."""
+    """It works for any shape and scale, repeated rows, integers, and a very small or large λ."""
     cases = [(Phi, y, lam) for Phi, y in EDGES for lam in (0.05, 3, 1e4)]
     for case in [*cases, (1e-6 * TALL, TARGETS, 1e-12), (0 * TALL, TARGETS, 0.5)]:
         assert_agrees(student.ridge_dual_solution, reference.ridge_dual_solution, *case)
@@ -111,7 +111,7 @@ def many_features():
 
 @exercise("ridge_dual_solution", points=6, scale_seconds=30)
 def test_dual_at_scale(student):
-    """50,000 features need no h × h matrix."""
+    """With 50,000 features, it does not make an h × h matrix."""
     assert_agrees(student.ridge_dual_solution, reference.ridge_dual_solution, *many_features())
 
 
@@ -126,14 +126,14 @@ def test_polynomial_kernel(student, pair, degree, coef0):
 @exercise("polynomial_kernel", points=1)
 @given(matrices(size=1), st.integers(1, 4))
 def test_polynomial_kernel_is_a_kernel(student, X, degree):
-    """On one set of points, the matrix is symmetric and positive semi-definite."""
+    """When A and B are the same, the matrix is symmetric and positive semi-definite."""
     assert_is_a_kernel_matrix(student.polynomial_kernel(X, X, degree, 1.0), len(X))
 
 
 @exercise("polynomial_kernel", points=3)
 @pytest.mark.parametrize(("degree", "coef0"), [(1, 0.0), (0, 0.5), (3, -0.5), (2, 0), (11, 2)])
 def test_polynomial_kernel_of_any_points(student, degree, coef0):
-    """It holds for one point or many, one feature, any degree, and any coef0."""
+    """It works for one point or many, one feature, any degree, and any coef0."""
     for pair in PAIRS:
         assert_agrees(student.polynomial_kernel, reference.polynomial_kernel, *pair, degree, coef0)
 
@@ -149,13 +149,13 @@ def test_rbf_kernel(student, pair, gamma):
 @exercise("rbf_kernel", points=2)
 @given(matrices(size=1), penalties())
 def test_rbf_kernel_is_a_kernel(student, X, gamma):
-    """On one set of points, the matrix is symmetric and positive semi-definite."""
+    """When A and B are the same, the matrix is symmetric and positive semi-definite."""
     assert_is_a_kernel_matrix(student.rbf_kernel(X, X, gamma), len(X))
 
 
 @exercise("rbf_kernel", points=4)
 def test_rbf_kernel_of_any_points(student):
-    """It holds for one point or many, one feature, and points that are equal, close or distant."""
+    """It works for one point or many, one feature, and points that are equal, close or distant."""
     cases = [(*pair, gamma) for pair in PAIRS for gamma in (0.3, 2)]
     cases += [(scale * TALL, scale * OTHER, 0.3 / scale**2) for scale in (1e-5, 1e5)]
     for case in [*cases, (TALL + 40, TALL + 40.5, 1.0), (TALL, OTHER + 50, 1.0)]:
@@ -172,7 +172,7 @@ def features_of(student, X):
 
 def check_feature_map(student, A, B):
     first, second = features_of(student, A), features_of(student, B)
-    observation = "The number of features must depend on d alone."
+    observation = "The number of features must depend only on d."
     assert_that(
         first.shape[1] == second.shape[1], observation, second.shape[1], f"{first.shape[1]}"
     )
@@ -201,7 +201,7 @@ def test_feature_map(student, A, B):
 @exercise("quadratic_feature_map", points=5)
 @pytest.mark.parametrize("d", [1, 3, 4, 12])
 def test_feature_map_in_any_dimension(student, d):
-    """It holds for any number of features."""
+    """It works for any number of features."""
     A, B = 2 * MANY.ravel()[: 10 * d].reshape(2, 5, d)
     check_feature_map(student, A, B)
 
@@ -234,7 +234,7 @@ def test_linear_kernel_is_ridge(student, problem, lam):
 
 @exercise("kernel_ridge_fit", points=3)
 def test_dual_coefficients_of_any_problem(student):
-    """It holds for one example or many, a singular K, integers, and a λ that is tiny or huge."""
+    """It works for one example or many, a singular K, integers, and a very small or large λ."""
     cases = [(X @ X.T, y, lam) for X, y in EDGES for lam in (0.05, 3, 1e4)]
     cases += [(1e-12 * TALL @ TALL.T, TARGETS, 1e-12), (np.zeros((3, 3)), TARGETS, 0.5)]
     for case in cases:
@@ -245,7 +245,7 @@ def test_dual_coefficients_of_any_problem(student):
 @given(point_sets(), arrays((6,)))
 @example((TALL, OTHER), TARGETS)
 def test_predictions(student, pair, weights):
-    """Each prediction is the new point's kernel values, weighted by α."""
+    """Each prediction is the sum of the new point's kernel values, weighted by α."""
     X_train, X_new = pair
     for kernel in (linear, hyperbolic, exponential):
         arguments = kernel, X_train, weights[: len(X_train)], X_new
@@ -263,7 +263,7 @@ def test_fitted_values(student):
 
 @exercise("kernel_ridge_predict", points=4)
 def test_predictions_of_any_points(student):
-    """It holds for one point or many on either side, as many new as old, and a tiny α."""
+    """It works for one or many training and new points, equal numbers of each, and a tiny α."""
     cases = [(exponential, A, np.cos(np.arange(len(A))), B) for A, B in PAIRS]
     for case in [*cases, (linear, 1e6 * TALL, 1e-9 * TARGETS, 1e6 * OTHER)]:
         assert_agrees(student.kernel_ridge_predict, reference.kernel_ridge_predict, *case)

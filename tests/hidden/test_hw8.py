@@ -85,14 +85,14 @@ def test_likelihood_grows_with_the_scale(student):
 
 @exercise("log_likelihood", points=2)
 def test_likelihood_of_any_problem(student):
-    """It holds for one example or many, one feature or many, one class, and a w of integers."""
+    """It works for one example or many, one feature or many, one class, and a w of integers."""
     for problem in EDGES:
         assert_agrees(student.log_likelihood, reference.log_likelihood, *problem)
 
 
 @exercise("log_likelihood", points=3)
 def test_likelihood_is_stable(student):
-    """A confident miss costs its whole score, and a confident hit nothing, up to 1000."""
+    """For large scores up to ±1000, a wrong prediction adds its margin, and a right one adds 0."""
     for problem in CONFIDENT:
         assert_agrees(student.log_likelihood, reference.log_likelihood, *problem)
 
@@ -101,14 +101,14 @@ def test_likelihood_is_stable(student):
 @given(signed_problems(), penalties())
 @example(TALL, 0.7)
 def test_objective(student, problem, lam):
-    """It is the log-likelihood less λ‖w‖²."""
+    """It is the log-likelihood minus λ‖w‖²."""
     assert_agrees(student.l2_objective, reference.l2_objective, *problem, lam)
 
 
 @exercise("l2_objective", points=1)
 @given(with_second_point(signed_problems()), penalties())
 def test_objective_is_concave(student, problem, lam):
-    """Its negative is convex in w."""
+    """The negative of the objective is convex in w."""
     X, y, a, b = problem
     assert_convex(lambda w: -numbers(student.l2_objective(X, y, w, lam), ()), a, b)
 
@@ -116,14 +116,14 @@ def test_objective_is_concave(student, problem, lam):
 @exercise("l2_objective", points=1)
 @pytest.mark.parametrize("lam", [0.3, 0.0, 3, 1e6])
 def test_objective_of_any_problem(student, lam):
-    """It holds for any shape, one class, integers, and a λ that is zero or huge."""
+    """It works for any shape, one class, integers, and a λ that is 0 or very large."""
     for problem in EDGES:
         assert_agrees(student.l2_objective, reference.l2_objective, *problem, lam)
 
 
 @exercise("l2_objective", points=1)
 def test_objective_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size."""
+    """It is finite and accurate for scores from −1000 to 1000."""
     for problem in CONFIDENT:
         assert_agrees(student.l2_objective, reference.l2_objective, *problem, 1e-5)
 
@@ -144,14 +144,14 @@ def test_gradient_is_the_slope_of_the_objective(student, problem, lam):
 @exercise("l2_gradient", points=2)
 @pytest.mark.parametrize("lam", [0.3, 0.0, 3, 1e6])
 def test_gradient_of_any_problem(student, lam):
-    """It holds for any shape, one class, integers, and a λ that is zero or huge."""
+    """It works for any shape, one class, integers, and a λ that is 0 or very large."""
     for problem in EDGES:
         assert_agrees(student.l2_gradient, reference.l2_gradient, *problem, lam)
 
 
 @exercise("l2_gradient", points=3)
 def test_gradient_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size."""
+    """It is finite and accurate for scores from −1000 to 1000."""
     for problem in CONFIDENT:
         assert_agrees(student.l2_gradient, reference.l2_gradient, *problem, 1e-5)
 
@@ -160,7 +160,7 @@ def test_gradient_is_stable(student):
 @given(signed_problems(), penalties(), SMALL_RATES, st.integers(2, 6))
 @example(TALL, 0.7, 0.1, 3)
 def test_l2_ascent(student, problem, lam, lr, max_steps):
-    """With a tiny tolerance, w is where max_steps steps from zeros arrive."""
+    """With a very small tol, w is the result of max_steps steps from 0."""
     assert_agrees(student.fit_l2, reference.fit_l2, *problem[:2], lam, lr, 1e-12, max_steps)
 
 
@@ -177,7 +177,7 @@ def test_l2_ascent_stops_at_the_tolerance(student):
 
 @exercise("fit_l2", points=2)
 def test_l2_ascent_on_any_problem(student):
-    """It holds for any shape, no steps or many, tiny or large ones, and a λ or tol of 0."""
+    """It works for any shape, no steps or many, very small or large steps, and a λ or tol of 0."""
     for X, y, _ in EDGES:
         assert_agrees(student.fit_l2, reference.fit_l2, X, y, 0.3, 0.5 / len(y), 1e-3, 3)
     for scale, *settings in (
@@ -192,7 +192,7 @@ def test_l2_ascent_on_any_problem(student):
 
 @exercise("fit_l2", points=1)
 def test_l2_norm_falls_as_lambda_grows(student):
-    """A larger λ gives a shorter w."""
+    """A larger λ gives a w with a smaller norm."""
     fits = [student.fit_l2(*TALL[:2], lam, 0.04, 1e-4, 600) for lam in (0.1, 1.0, 10.0)]
     norms = [np.linalg.norm(numbers(w, (2,))) for w in fits]
     assert_at_most(max(np.diff(norms)), 0, "the largest rise in the norm")
@@ -201,21 +201,23 @@ def test_l2_norm_falls_as_lambda_grows(student):
 def assert_same_with_exact_zeros(actual, expected):
     assert_close(actual, expected)
     are_exact = not numbers(actual, expected.shape)[expected == 0].any()
-    assert_that(are_exact, "An entry is tiny where it should be 0.", actual, "exact zeros")
+    assert_that(
+        are_exact, "An entry is very small, but it should be exactly 0.", actual, "exact zeros"
+    )
 
 
 @exercise("soft_threshold", points=4)
 @given(vectors(size=2), st.integers(2, 15).map(lambda tenths: tenths / 10 + 0.005))
 @example(np.array([2.5, -0.25, 0.5, -3.0]), 0.75)
 def test_soft_threshold(student, w, t):
-    """Each entry moves towards 0 by t, and stops there."""
+    """Each entry moves towards 0 by t, but does not go past 0."""
     assert_same_with_exact_zeros(student.soft_threshold(w, t), reference.soft_threshold(w, t))
 
 
 @exercise("soft_threshold", points=2)
 @pytest.mark.parametrize("t", [0.5, 0.0, 2, 100.0])
 def test_soft_threshold_of_any_vector(student, t):
-    """It holds for entries at 0 or ±t, for one entry, for integers, and for t = 0."""
+    """It works for entries equal to 0 or ±t, for one entry, for integers, and for t = 0."""
     for w in map(np.array, ([0.0, 0.5, -0.5, 2.0], [-3.0], [3, 0, -1, 2], [1e-7, -1e9, 0.500001])):
         assert_same_with_exact_zeros(student.soft_threshold(w, t), reference.soft_threshold(w, t))
 
@@ -224,14 +226,14 @@ def test_soft_threshold_of_any_vector(student, t):
 @given(signed_problems(), st.sampled_from([0.033, 0.177, 0.411]), SMALL_RATES, st.integers(2, 6))
 @example(TALL, 0.3, 0.1, 3)
 def test_l1_ascent(student, problem, lam, lr, n_steps):
-    """Each step climbs the log-likelihood, then soft-thresholds by lr·λ."""
+    """Each step is gradient ascent on the log-likelihood, then soft thresholding by lr·λ."""
     assert_agrees(student.fit_l1, reference.fit_l1, *problem[:2], lam, lr, n_steps)
 
 
 @exercise("fit_l1", points=3)
 @pytest.mark.parametrize("lam", [0.45, 1.1, 5.0])
 def test_l1_gives_exact_zeros(student, lam):
-    """Weak features end at exactly 0, and one that starts at 0 may still come in later."""
+    """Weak features get weights of exactly 0. A weight that is 0 at first may change later."""
     X = np.column_stack([TALL[0], [0.75, 1.0, 1.0, 1.25], [0.1, 0.0, -0.1, 0.1]])
     arguments = X, TALL[1], lam, 0.2, 150
     assert_same_with_exact_zeros(student.fit_l1(*arguments), reference.fit_l1(*arguments))
@@ -239,7 +241,7 @@ def test_l1_gives_exact_zeros(student, lam):
 
 @exercise("fit_l1", points=3)
 def test_l1_ascent_on_any_problem(student):
-    """It holds for any shape, no steps or many, tiny or large ones, and λ = 0."""
+    """It works for any shape, no steps or many, very small or large steps, and λ = 0."""
     for X, y, _ in EDGES:
         assert_agrees(student.fit_l1, reference.fit_l1, X, y, 0.1, 0.5 / len(y), 3)
     for settings in ((0.3, 0.1, 0), (0.3, 0.1, 1), (0, 1e-4, 1500), (0.3, 3, 3), (0.3, 1e-9, 200)):
@@ -258,7 +260,7 @@ def test_path(student, problem, lams):
 @exercise("coefficient_path", points=2)
 @pytest.mark.parametrize("lams", [[3.0, 0.0, 0.5, 3.0], [0.5], [2, 1], [1e4, 1e5, 0.1]])
 def test_path_of_any_lambdas(student, lams):
-    """The λs may be in any order, repeated or just one, and there may be one feature."""
+    """It works for one λ or many, in any order and with repeats, and for one feature."""
     for X, y, _ in EDGES:
         arguments = shrunken_slopes, X, y, np.array(lams)
         assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
@@ -270,13 +272,13 @@ def test_path_of_any_lambdas(student, lams):
 @given(arrays((9, 2)), arrays((2,), size=1), st.sampled_from([0.07, 0.13, 0.21, 0.33]))
 @example(np.array([[0.1, 0.3], [-0.7, 0.0], [3.0, 1.0], [-2.0, 0.0], [0.5, -0.1]]), np.ones(2), 0.2)
 def test_uncertain_fraction(student, X, w, margin):
-    """It is the share of probabilities within the margin of 0.5, on either side."""
+    """It is the fraction of probabilities that are less than the margin above or below 0.5."""
     assert_agrees(student.uncertain_fraction, reference.uncertain_fraction, X, w, margin)
 
 
 @exercise("uncertain_fraction", points=1)
 def test_larger_weights_leave_less_doubt(student):
-    """(1, −1.5) and (10, −15) share a boundary, but the second is unsure of little besides."""
+    """(1, −1.5) and (10, −15) have the same boundary, but the second is uncertain only near it."""
     X = np.array([[3.0, 2.0], [1.0, 0.5], [0.0, 0.25], [2.0, 0.0]])
     assert_close(student.uncertain_fraction(X, np.array([1.0, -1.5]), 0.2), 0.75)
     assert_close(student.uncertain_fraction(X, np.array([10.0, -15.0]), 0.2), 0.25)
@@ -287,7 +289,7 @@ def test_larger_weights_leave_less_doubt(student):
 @exercise("uncertain_fraction", points=2)
 @pytest.mark.parametrize("margin", [0.0, 1e-5, 0.25, 0.4999, 0.4999999])
 def test_uncertain_fraction_at_the_extremes(student, margin):
-    """It holds for any shape and margin. Nothing is less than 0 away, not even 0.5 itself."""
+    """It works for any shape and margin. With a margin of 0, even 0.5 is not counted."""
     fine = np.linspace(-24, 24, 1537)[:, None], None, np.array([1])
     for X, _, w in [*EDGES, fine]:
         assert_agrees(student.uncertain_fraction, reference.uncertain_fraction, X, w, margin)
@@ -297,13 +299,13 @@ def test_uncertain_fraction_at_the_extremes(student, margin):
 @given(st.integers(3, 7).flatmap(lambda m: arrays((2, m), size=0.5)))
 @example(np.array([[0.1, -0.3, 0.3, -0.1, -0.4], [0.2, -0.2, 0.1, -0.4, -0.3]]))
 def test_overfitting(student, errors):
-    """A model overfits if another does worse in training and better in truth."""
+    """A model overfits if another has a higher training error and a lower true error."""
     assert_agrees(student.overfit_models, reference.overfit_models, *(errors + 0.5))
 
 
 @exercise("overfit_models", points=3)
 def test_overfitting_with_ties(student):
-    """Both inequalities are strict, however close, and there may be one model or many."""
+    """Both inequalities are strict, even for very close errors. There may be one model or many."""
     for errors in as_arrays(
         ([0.25], [0.5]),
         ([0.25, 0.25], [0.5, 0.375]),
@@ -323,7 +325,9 @@ def folds_of(student, n, k, rng):
     assert_partition(folds, n, omits="drops_the_remainder", repeats="folds_overlap")
     sizes = [len(fold) for fold in folds]
     is_even, expected = max(sizes) - min(sizes) <= 1, "sizes that differ by at most 1"
-    assert_that(is_even, "The folds are uneven.", sizes, expected, mistake="uneven_folds")
+    assert_that(
+        is_even, "The sizes of the folds differ too much.", sizes, expected, mistake="uneven_folds"
+    )
     return folds
 
 
@@ -331,7 +335,7 @@ def folds_of(student, n, k, rng):
 @given(st.integers(2, 5), st.integers(2, 5), seeds())
 @example(3, 2, 0)
 def test_folds(student, k, size, seed):
-    """There are k folds, which hold every index once."""
+    """There are k folds, and every index is in exactly one of them."""
     folds_of(student, k * size, k, np.random.default_rng(seed))
 
 
@@ -345,7 +349,7 @@ def test_folds_of_any_size(student):
 
 @exercise("k_fold_indices", points=3)
 def test_folds_are_random(student):
-    """rng alone decides the folds, and any indices may end up together."""
+    """Only rng decides the folds, and any indices can be in the same fold."""
     for n in (40, 43):
         assert_follows_rng(
             lambda rng, n=n: group_numbers(folds_of(student, n, 5, rng)),
@@ -389,7 +393,7 @@ def check_table(student, errors, folds):
 @example(2)
 @example(3)
 def test_selection(student, seed):
-    """It is the λ whose fits do best on the folds that they did not see."""
+    """It is the λ whose models have the lowest error on the folds that they were not fitted to."""
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(9, 3)).round(2)
     y = np.where(X[:, 0] + rng.normal(size=9) > 0, 1, -1)
@@ -400,7 +404,7 @@ def test_selection(student, seed):
 
 @exercise("select_lambda", points=3)
 def test_selection_on_any_folds(student):
-    """The rest is all other rows, in order. Folds count equally, and need not cover X."""
+    """A fit uses all other rows, in order. Folds have equal weight, and may omit rows of X."""
     for folds in ([[6, 0, 3]], [[7]], [[0, 1, 2, 3, 4, 5, 6]]):
         check_table(student, {0.1: [3.0], 1.0: [1.0], 5.0: [2.0]}, folds)
     for folds in ([[5, 2, 7, 0, 3, 4], [6, 1]], [[1, 6, 2, 7], [3]], [[0, 1, 2, 5], [2]]):
@@ -413,7 +417,7 @@ def test_selection_on_any_folds(student):
 @exercise("select_lambda", points=3)
 @pytest.mark.parametrize("lams", [(0.1, 1.0, 5.0), (5.0, 1.0, 0.1), (1.0, 5.0, 0.1)])
 def test_selection_with_ties(student, lams):
-    """On a tie it is the largest of the best, wherever it stands. A near tie is no tie."""
+    """On a tie it is the largest tied λ, in any position. Nearly equal errors are not a tie."""
     for errors in (
         {0.1: [1.0, 2.0], 1.0: [2.0, 1.0], 5.0: [2.0, 2.0]},
         {0.1: [1.0, 1.0], 1.0: [1.0, 1.0], 5.0: [0.5, 1.5]},
@@ -424,7 +428,7 @@ def test_selection_with_ties(student, lams):
 
 @exercise("select_lambda", points=1)
 def test_selection_of_any_lambdas(student):
-    """There may be one λ, a λ may be 0 or tiny, and errors may be negative or huge."""
+    """There may be only one λ. A λ may be 0 or very small, and errors negative or very large."""
     for errors in (
         {0.5: [1.0]},
         {2.0: [1.0], 0.0: [0.0], 1.0: [3.0]},

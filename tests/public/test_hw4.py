@@ -17,14 +17,14 @@ def linear(A, B):
 
 @exercise("polynomial_features")
 def test_polynomial_features(student):
-    """Two features, up to their cubes."""
+    """Two features, up to degree 3."""
     expected = [[1, 1, 2, 1, 4, 1, 8], [1, 0, -1, 0, 1, 0, -1]]
     assert_close(student.polynomial_features(B, 3), expected)
 
 
 @exercise("polynomial_features")
 def test_degree_zero(student):
-    """Degree 0 leaves the constant alone."""
+    """Degree 0 gives only the constant column."""
     assert_close(student.polynomial_features(B, 0), [[1], [1]])
 
 
@@ -37,13 +37,13 @@ def test_dual_solution(student):
 
 @exercise("polynomial_kernel")
 def test_polynomial_kernel(student):
-    """Three points against two, with degree 3 and coef0 = 2."""
+    """Three points in A and two in B, with degree 3 and coef0 = 2."""
     assert_close(student.polynomial_kernel(A, B, 3, 2.0), [[343, 0], [125, 8], [27, 1]])
 
 
 @exercise("rbf_kernel")
 def test_rbf_kernel(student):
-    """Three points against two, with γ = 0.1."""
+    """Three points in A and two in B, with γ = 0.1."""
     assert_close(student.rbf_kernel(A, B, 0.1), np.exp([[0, -1], [-0.8, -1], [-0.5, -0.5]]))
 
 
@@ -71,5 +71,5 @@ def test_dual_coefficients(student):
 
 @exercise("kernel_ridge_predict")
 def test_predictions(student):
-    """Two new points, from three training points and the linear kernel."""
+    """Two new points, with three training points and the linear kernel."""
     assert_close(student.kernel_ridge_predict(linear, A, np.array([1.0, 0.5, -2.0]), B), [4.5, 0])

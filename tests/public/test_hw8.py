@@ -27,45 +27,45 @@ def distance(X, y, w):
 
 @exercise("log_likelihood")
 def test_likelihood(student):
-    """One hit and two misses."""
+    """One right prediction and two wrong ones."""
     assert_close(student.log_likelihood(X, Y, W), -5.02459342)
 
 
 @exercise("log_likelihood")
 def test_confident_miss(student):
-    """A confident miss at score 1000 gives −1000."""
+    """A wrong prediction with the score 1000 gives −1000."""
     assert_close(student.log_likelihood(np.ones((1, 1)), np.array([-1]), np.array([1000.0])), -1000)
 
 
 @exercise("l2_objective")
 def test_objective(student):
-    """With λ = 4, the penalty takes 4.25 off that."""
+    """With λ = 4, a penalty of 4.25 is subtracted from the log-likelihood."""
     assert_close(student.l2_objective(X, Y, W, 4.0), -9.27459342)
 
 
 @exercise("l2_gradient")
 def test_gradient(student):
-    """The gradient at zeros, and elsewhere with λ = 4."""
+    """The gradient at w = 0, and at another point with λ = 4."""
     assert_close(student.l2_gradient(X, Y, np.zeros(2), 4.0), [-1.5, 1.5])
     assert_close(student.l2_gradient(X, Y, W, 4.0), [-11.25748158, 3.5323812])
 
 
 @exercise("fit_l2")
 def test_l2_ascent(student):
-    """One step from zeros goes along the gradient, and the second starts from there."""
+    """The first step goes from 0 along the gradient, and the second starts from its result."""
     assert_close(student.fit_l2(X, Y, 4.0, 0.1, 0.001, 1), [-0.15, 0.15])
     assert_close(student.fit_l2(X, Y, 4.0, 0.1, 0.001, 2), [-0.143106963, 0.165069779])
 
 
 @exercise("fit_l2")
 def test_l2_ascent_stops(student):
-    """After one step the gradient's norm is below 1, so a tolerance of 1 stops it there."""
+    """After one step the gradient's norm is below 1, so with tol = 1 the loop stops there."""
     assert_close(student.fit_l2(X, Y, 4.0, 0.1, 1.0, 100), [-0.15, 0.15])
 
 
 @exercise("soft_threshold")
 def test_soft_threshold(student):
-    """Large entries shrink, and small ones vanish."""
+    """Large entries shrink, and small ones become 0."""
     assert_close(
         student.soft_threshold(np.array([3.0, 0.25, -0.5, -2.0]), 0.75), [2.25, 0, 0, -1.25]
     )
@@ -73,7 +73,7 @@ def test_soft_threshold(student):
 
 @exercise("fit_l1")
 def test_l1_ascent(student):
-    """One step and two, with λ = 0.5."""
+    """The results after one step and after two steps, with λ = 0.5."""
     assert_close(student.fit_l1(X, Y, 0.5, 0.1, 1), [-0.1, 0.1])
     assert_close(student.fit_l1(X, Y, 0.5, 0.1, 2), [-0.175181764, 0.190020763])
 
@@ -86,28 +86,28 @@ def test_l1_with_a_large_penalty(student):
 
 @exercise("coefficient_path")
 def test_path(student):
-    """Three λs give three rows, in the order given."""
+    """Three values of λ give three rows, in the order given."""
     path = student.coefficient_path(shrunken_mean, X, Y, np.array([1.0, 0.0, 3.0]))
     assert_close(path, [[0.5, 0.5], [1, 1], [0.25, 0.25]])
 
 
 @exercise("uncertain_fraction")
 def test_uncertain_fraction(student):
-    """Of 0.622, 0.953 and 0.223, one is within 0.2 of a half, and two within 0.3."""
+    """Of 0.622, 0.953 and 0.223, one is within 0.2 of 0.5, and two are within 0.3."""
     assert_close(student.uncertain_fraction(X, W, 0.2), 1 / 3)
     assert_close(student.uncertain_fraction(X, W, 0.3), 2 / 3)
 
 
 @exercise("overfit_models")
 def test_overfitting(student):
-    """Of four ever more complex models, the last two overfit."""
+    """Of four models of increasing complexity, the last two overfit."""
     train, true = np.array([0.3, 0.2, 0.1, 0.0]), np.array([0.35, 0.25, 0.3, 0.4])
     assert_equal(student.overfit_models(train, true), [False, False, True, True])
 
 
 @exercise("k_fold_indices")
 def test_folds(student):
-    """Eight examples make three folds of 3, 3 and 2."""
+    """Eight examples give three folds, of sizes 3, 3 and 2."""
     folds = index_arrays(student.k_fold_indices(8, 3, np.random.default_rng(0)))
     assert_partition(folds, 8, omits="drops_the_remainder", repeats="folds_overlap")
     assert_equal(sorted(map(len, folds)), [2, 3, 3], "the sizes, sorted")
@@ -115,7 +115,7 @@ def test_folds(student):
 
 @exercise("k_fold_indices")
 def test_folds_are_random(student):
-    """rng alone decides the folds."""
+    """Only rng decides the folds."""
     assert_follows_rng(
         lambda rng: group_numbers(index_arrays(student.k_fold_indices(30, 5, rng))),
         ignores="ignores_rng",
