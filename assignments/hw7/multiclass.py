@@ -1,4 +1,4 @@
-# linlab hw7, version c11b86cb. Keep this line: it says what you worked from.
+# linlab hw7, version d02cbb92. Keep this line: it says what you worked from.
 """hw7: Softmax regression and one-vs-all.
 
 These rules hold for every exercise:
@@ -10,11 +10,12 @@ These rules hold for every exercise:
   intercept. Logarithms are natural.
 - Do not change the arguments.
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
-  into the stated shape. (n, 1) is not (n,). True will do for 1.
-- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
-- Ties and boundaries are tested only with numbers that floating point holds exactly.
-- "Stable" means finite, and just as accurate, for scores from −1000 to 1000. No other exercise
-  is tested for overflow.
+  into the stated shape. (n, 1) is not (n,). True is accepted for 1.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
+- Ties and boundaries are tested only with numbers that floating point represents exactly.
+- "Stable" means that the result is finite, and meets the same accuracy, for scores from −1000 to
+  1000. No other exercise is tested for overflow.
 """
 
 from collections.abc import Callable
@@ -147,9 +148,9 @@ def one_vs_all_proba(X: Matrix, W: Matrix) -> Matrix:
 
 
 def predict_class(X: Matrix, W: Matrix) -> Labels:
-    """For each example, the class with the highest score, and the lowest index on a tie.
+    """For each example, the class with the highest score, or the lowest index if several tie.
 
-    Only equal scores tie: 50 beats 40, though the sigmoids of both round to 1.
+    Only equal scores tie: 50 is higher than 40, although the sigmoids of both round to 1.
     X is (n, d) and W is (d, K). Returns (n,).
 
     >>> predict_class(np.array([[1.0], [-1.0]]), np.array([[0.0, 2.0, 2.0]]))

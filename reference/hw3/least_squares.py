@@ -5,12 +5,13 @@ These rules hold for every exercise:
 - Use only NumPy and the standard library. Loops are allowed.
 - Arrays arrive as NumPy arrays. X is (n, d) with n, d >= 1, y is (n,) and theta is (d,). y and
   theta may hold integers.
-- No function adds an intercept, and a penalty covers every coefficient. Logarithms are natural.
-- Linear systems are well conditioned: an inverse, `solve`, QR and `lstsq` are all right.
+- No function adds an intercept, and a penalty includes every coefficient. Logarithms are natural.
+- Linear systems are well conditioned: an inverse, `solve`, QR and `lstsq` are all accepted.
 - Do not change the arguments.
 - Return a number as a Python or NumPy number, an array as anything that `np.asarray` turns into
   the stated shape, and a tuple as a tuple or a list. (n, 1) is not (n,).
-- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
 """
 
 import numpy as np
@@ -54,8 +55,8 @@ def has_collinear_columns(X: Matrix) -> bool:
     """Whether XᵀX is singular (奇异): whether the columns of X are linearly dependent.
 
     X is (n, d), and n may be less than d. The answer must not depend on the overall scale of X,
-    from 1e-4 to 1e4. Only clear cases are tested: dependent but for rounding, or far from it.
-    Returns True or False.
+    from 1e-4 to 1e4. Only clear cases are tested: the columns are dependent except for rounding
+    errors, or they are far from dependent. Returns True or False.
 
     >>> has_collinear_columns(np.array([[1.0, 3.0], [2.0, 6.0], [0.5, 1.5]]))
     True
@@ -95,7 +96,7 @@ def ridge_gradient(X: Matrix, y: Vector, theta: Vector, lam: float) -> Vector:
 def ridge_solution(X: Matrix, y: Vector, lam: float) -> Vector:
     """The θ that minimises `ridge_objective`.
 
-    X is any (n, d) matrix, even a wide one or one with collinear columns. y is (n,) and lam > 0.
+    X is any (n, d) matrix, even one with n < d or with collinear columns. y is (n,) and lam > 0.
     Returns (d,).
 
     >>> ridge_solution(np.array([[1.0, 3.0]]), np.array([6.0]), 2.0)
@@ -126,9 +127,9 @@ def gaussian_log_likelihood(X: Matrix, y: Vector, theta: Vector, sigma2: float) 
 
 
 def gaussian_mle(X: Matrix, y: Vector) -> tuple[Vector, float]:
-    """The maximum-likelihood estimate (极大似然估计): what maximises `gaussian_log_likelihood`.
+    """The maximum likelihood estimate (最大似然估计), which maximises `gaussian_log_likelihood`.
 
-    X is (n, d) with full column rank, and y is (n,) and not in its column space. Returns the
+    X is (n, d) with full column rank, and y is (n,) and not in the column space of X. Returns the
     tuple (θ, σ²) of a (d,) array and a number.
 
     >>> theta, sigma2 = gaussian_mle(np.array([[1.0], [1.0]]), np.array([1.0, 5.0]))

@@ -9,10 +9,11 @@ These rules hold for every exercise:
 - Do not change the arguments.
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,).
-- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
-- Ties and boundaries are tested only with numbers that floating point holds exactly.
-- "Stable" means finite, and just as accurate, for scores from −1000 to 1000. No other exercise
-  is tested for overflow.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
+- Ties and boundaries are tested only with numbers that floating point represents exactly.
+- "Stable" means that the result is finite, and meets the same accuracy, for scores from −1000 to
+  1000. No other exercise is tested for overflow.
 """
 
 import numpy as np
@@ -71,7 +72,7 @@ def gaussian_kl(mean_p: float, var_p: float, mean_q: float, var_q: float) -> flo
     """KL(p‖q) = ∫ p(x) log(p(x) / q(x)) dx for two one-dimensional Gaussians.
 
     p has mean mean_p and variance var_p > 0, and q has mean mean_q and variance var_q > 0.
-    Work the integral out on paper: it has a closed form. Returns a number.
+    Solve the integral on paper: it has a closed form. Returns a number.
 
     >>> round(gaussian_kl(0.0, 1.0, 1.0, 4.0), 4)
     0.4431
@@ -127,7 +128,8 @@ def logistic_loss(X: Matrix, y: Labels, theta: Vector) -> float:
 
     X is (n, d), y is (n,) and theta is (d,). Returns a number.
 
-    Stable: a confident miss at score 1000 costs 1000, so clipping the probabilities is wrong.
+    Stable: a wrong prediction with a score of 1000 has a loss of 1000, so clipping the
+    probabilities is wrong.
 
     >>> round(logistic_loss(np.array([[1.0], [2.0]]), np.array([1, 0]), np.array([1.0])), 4)
     1.2201

@@ -57,7 +57,7 @@ def test_intercept(student, X):
 
 @exercise("add_intercept", points=3)
 def test_intercept_of_any_matrix(student):
-    """It holds for one row, one column, and an X that has a column of ones already."""
+    """It works for one row, one column, and an X that has a column of ones already."""
     for X in [*(X for X, _, _ in EDGES), np.ones((1, 1)), np.array([[1e-7, -1e300]])]:
         assert_agrees(student.add_intercept, reference.add_intercept, X)
 
@@ -73,7 +73,7 @@ def test_standardize(student, pair):
 @exercise("standardize", points=5)
 @pytest.mark.parametrize("value", [5.0, 0.0, 0.1, -0.7, 123456.789])
 def test_standardize_a_constant_column(student, value):
-    """A column that is constant in X_train is centred only, and the others are still scaled."""
+    """A column that is constant in X_train is only centred, and the others are still scaled."""
     for n in (3, 7, 10, 1):
         X_train = np.column_stack([np.arange(n) ** 2, np.full(n, value), np.full(n, 2.0)])
         X = np.array([[1.0, value + 2, 2.0], [-3.0, value, 2.5]])
@@ -82,7 +82,7 @@ def test_standardize_a_constant_column(student, value):
 
 @exercise("standardize", points=2)
 def test_standardize_a_column_that_barely_varies(student):
-    """A column that is not constant is scaled, however little it varies."""
+    """A column that is not constant is scaled, even if it varies very little."""
     for column in (
         *(scale * np.array([1.0, 2.0, 4.0, -3.0]) for scale in (1e-4, 1e-9, 1e-20)),
         2.0**18 + np.array([0.0, 1.0, 1.0, 2.0]),
@@ -95,7 +95,7 @@ def test_standardize_a_column_that_barely_varies(student):
 
 @exercise("standardize", points=2)
 def test_standardize_any_matrix(student):
-    """It holds for one row, one column, X_train itself, and values far outside X_train's."""
+    """It works for one row, one column, X_train itself, and values far outside X_train's."""
     for X_train, _, _ in EDGES:
         for X in (X_train, 50 * X_train[:1] + 1, X_train[::-1] + 1, np.tile(X_train[-1], (2, 1))):
             assert_agrees(student.standardize, reference.standardize, X_train, X)
@@ -112,7 +112,7 @@ def test_predict(student, problem):
 
 @exercise("predict", points=3)
 def test_predict_any_problem(student):
-    """It holds for one example or many, one feature or many, and a theta of integers."""
+    """It works for one example or many, one feature or many, and a theta of integers."""
     for X, _, theta in EDGES:
         assert_agrees(student.predict, reference.predict, X, theta)
 
@@ -128,7 +128,7 @@ def test_squared_loss(student, problem):
 
 @exercise("squared_loss", points=3)
 def test_squared_loss_of_any_values(student):
-    """It holds for one example or many, for integers, and for errors of any size."""
+    """It works for one example or many, for integers, and for errors of any size."""
     pairs = as_arrays(
         ([3, 0, -2], [0, 1, -2]), ([0.5, 2.25], [1, -2]), ([1.0, 1000.0], [1.001, 1000.005])
     )
@@ -162,7 +162,7 @@ def test_objective_is_convex(student, problem):
 
 @exercise("mse_objective", points=3)
 def test_objective_of_any_problem(student):
-    """It holds for one example or many, one feature or many, integers, and large errors."""
+    """It works for one example or many, one feature or many, integers, and large errors."""
     for problem in EDGES:
         assert_agrees(student.mse_objective, reference.mse_objective, *problem)
 
@@ -179,7 +179,7 @@ def test_gradient_is_the_slope_of_the_objective(student, problem):
 
 @exercise("mse_gradient", points=6)
 def test_gradient_of_any_problem(student):
-    """It holds for one example or many, one feature or many, integers, and large errors."""
+    """It works for one example or many, one feature or many, integers, and large errors."""
     for problem in EDGES:
         assert_agrees(student.mse_gradient, reference.mse_gradient, *problem)
 
@@ -196,7 +196,7 @@ def test_numerical_gradient(student, theta):
 
 @exercise("numerical_gradient", points=5)
 def test_numerical_gradient_takes_the_step_given(student):
-    """Each entry is moved by exactly eps each way, and by 1e-6 if eps is not given."""
+    """Each entry is changed by exactly eps in each direction, or by 1e-6 if eps is not given."""
     for theta in (np.array([0.5, -1.25]), np.array([40.0, 0.0, -3.0]), np.array([0.75])):
         for eps in (0.5, 0.03, 2):
             expected = reference.numerical_gradient(ripples, theta, eps)
@@ -210,7 +210,7 @@ def test_numerical_gradient_takes_the_step_given(student):
 
 @exercise("numerical_gradient", points=4)
 def test_numerical_gradient_of_any_theta(student):
-    """It holds for a theta of integers, and for one entry or many."""
+    """It works for a theta of integers, and for one entry or many."""
     # Here a step up leaves f as it was.
     assert_close(student.numerical_gradient(bowl, np.array([-0.25]), 0.5), [-5.5])
     for theta in (np.array([1, -2]), np.array([0]), np.arange(40) % 3 - 1):

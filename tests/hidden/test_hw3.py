@@ -80,7 +80,7 @@ def test_residuals_are_orthogonal_to_the_columns(student, problem):
 
 @exercise("normal_equation", points=4)
 def test_normal_equation_of_any_problem(student):
-    """It holds for one feature or many, a square X, any scale, and a y of integers."""
+    """It works for one feature or many, a square X, any scale, and a y of integers."""
     for problem in FULL_RANK:
         assert_agrees(student.normal_equation, reference.normal_equation, *problem)
 
@@ -96,7 +96,7 @@ def test_hat_matrix(student, problem):
 @exercise("hat_matrix", points=2)
 @given(tall_problems())
 def test_hat_matrix_is_a_projection(student, problem):
-    """H is symmetric and idempotent, with trace d, and leaves the columns of X as they are."""
+    """H is symmetric and idempotent, with trace d, and does not change the columns of X."""
     X, _ = problem
     H = numbers(student.hat_matrix(X), (len(X), len(X)))
     assert_close(H.T, H, "the transpose of H", atol=1e-5)
@@ -107,7 +107,7 @@ def test_hat_matrix_is_a_projection(student, problem):
 
 @exercise("hat_matrix", points=3)
 def test_hat_matrix_of_any_matrix(student):
-    """It holds for one feature or many, a square X, and any scale."""
+    """It works for one feature or many, a square X, and any scale."""
     for X, _ in FULL_RANK:
         assert_agrees(student.hat_matrix, reference.hat_matrix, X[:150])
 
@@ -116,7 +116,7 @@ def test_hat_matrix_of_any_matrix(student):
 @given(tall_problems())
 @example(TALL[:2])
 def test_collinear(student, problem):
-    """Independent columns are not collinear, and are once one of them is repeated."""
+    """Independent columns are not collinear. They become collinear if one of them is repeated."""
     # The entries are of size 1, and the repeated column is a unit vector. Elimination on XᵀX then
     # gives an exact 0, so that rounding and scale are left to the later tests.
     X = np.eye(*problem[0].shape)
@@ -130,7 +130,7 @@ def test_collinear(student, problem):
 
 @exercise("has_collinear_columns", points=2)
 def test_collinear_combinations(student):
-    """x₂ = 3x₁ is collinear, as is any combination of other columns. Mere correlation is not."""
+    """x₂ = 3x₁, or any combination of other columns, is collinear. Correlation alone is not."""
     for X in DEPENDENT:
         assert_equal(student.has_collinear_columns(X), True)
     for X in INDEPENDENT:
@@ -149,7 +149,7 @@ def test_collinear_at_any_scale(student, scale):
 
 @exercise("has_collinear_columns", points=2)
 def test_collinear_of_any_shape(student):
-    """It holds for one column, a column of zeros, and fewer rows than columns."""
+    """It works for one column, a column of zeros, and fewer rows than columns."""
     for X in [*(X for X, _, _ in EDGES), TALL[0] * [1, 0], TALL[0].T, np.zeros((2, 1))]:
         assert_agrees(student.has_collinear_columns, reference.has_collinear_columns, X)
 
@@ -173,7 +173,7 @@ def test_ridge_objective_is_convex(student, problem, lam):
 @exercise("ridge_objective", points=3)
 @pytest.mark.parametrize("lam", [0.3, 0.0, 3, 1e6])
 def test_ridge_objective_of_any_problem(student, lam):
-    """It holds for any shape, for integers, and for a λ that is zero or huge."""
+    """It works for any shape, for integers, and for a λ that is zero or huge."""
     for problem in EDGES:
         assert_agrees(student.ridge_objective, reference.ridge_objective, *problem, lam)
 
@@ -191,7 +191,7 @@ def test_ridge_gradient_is_the_slope(student, problem, lam):
 @exercise("ridge_gradient", points=4)
 @pytest.mark.parametrize("lam", [0.3, 0.0, 3, 1e6])
 def test_ridge_gradient_of_any_problem(student, lam):
-    """It holds for any shape, for integers, and for a λ that is zero or huge."""
+    """It works for any shape, for integers, and for a λ that is zero or huge."""
     for problem in EDGES:
         assert_agrees(student.ridge_gradient, reference.ridge_gradient, *problem, lam)
 
@@ -207,14 +207,14 @@ def test_ridge_solution(student, problem, lam):
 @exercise("ridge_solution", points=3)
 @pytest.mark.parametrize("lam", [0.5, 1e-3])
 def test_ridge_repairs_a_singular_problem(student, lam):
-    """It has an answer even when x₂ = 3x₁, or X is wide or zero."""
+    """There is a solution even when x₂ = 3x₁, X has fewer rows than columns, or X is zero."""
     for X in [*DEPENDENT, TALL[0].T, TALL[0] * [1, 0], np.zeros((3, 2))]:
         assert_agrees(student.ridge_solution, reference.ridge_solution, X, NOISE[: len(X), 5], lam)
 
 
 @exercise("ridge_solution", points=3)
 def test_ridge_solution_of_any_problem(student):
-    """It holds for any shape and scale, for integers, and for a λ that is tiny or huge."""
+    """It works for any shape and scale, for integers, and for a λ that is tiny or huge."""
     for X, y, _ in EDGES:
         for lam in (0.3, 3, 1e4):
             assert_agrees(student.ridge_solution, reference.ridge_solution, X, y, lam)
@@ -245,7 +245,7 @@ def test_log_likelihood_is_finite(student, sigma2):
 @exercise("gaussian_log_likelihood", points=3)
 @pytest.mark.parametrize("sigma2", [0.7, 3, 1e-14, 1e8])
 def test_log_likelihood_of_any_problem(student, sigma2):
-    """It holds for any shape, for integers, and for a variance that is tiny or huge."""
+    """It works for any shape, for integers, and for a variance that is tiny or huge."""
     X, _, theta = TALL
     for problem in [*EDGES, (X, X @ theta, theta)]:
         assert_agrees(
@@ -257,7 +257,7 @@ def test_log_likelihood_of_any_problem(student, sigma2):
 @given(tall_problems())
 @example(TALL[:2])
 def test_mle(student, problem):
-    """θ is the least-squares θ, and σ² the variance that then fits best."""
+    """θ is the least-squares θ, and σ² is the most likely variance for that θ."""
     assert_parts_close(student.gaussian_mle(*problem), reference.gaussian_mle(*problem), "θ", "σ²")
 
 
@@ -272,12 +272,12 @@ def test_mle_is_a_maximum(student, problem):
     for factor in (0.95, 1.05):
         for other in ((factor * theta, sigma2), (theta, factor * sigma2)):
             nearby = reference.gaussian_log_likelihood(X, y, *other)
-            assert_at_most(nearby, best, "the likelihood nearby")
+            assert_at_most(nearby, best, "the likelihood at a nearby point")
 
 
 @exercise("gaussian_mle", points=3)
 def test_mle_of_any_problem(student):
-    """It holds for one feature or many, any scale, little noise, and a y of integers."""
+    """It works for one feature or many, any scale, little noise, and a y of integers."""
     for X, y in [*FULL_RANK, (TALL[0], TALL[0] @ TALL[2] + TALL[1] / 5000)]:
         if np.linalg.matrix_rank(np.column_stack([X, y])) > X.shape[1]:
             assert_parts_close(student.gaussian_mle(X, y), reference.gaussian_mle(X, y), "θ", "σ²")

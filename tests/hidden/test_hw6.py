@@ -82,7 +82,7 @@ def test_entropy(student, distribution):
 
 @exercise("entropy", points=2)
 def test_entropy_with_zeros(student):
-    """An impossible outcome adds nothing, and a rare one adds its share."""
+    """An impossible outcome adds nothing, but a rare one is still counted."""
     for p, _ in WITH_ZEROS + WITH_TINY_PROBABILITIES:
         assert_close(student.entropy(p), reference.entropy(p))
 
@@ -97,7 +97,7 @@ def test_cross_entropy(student, pair):
 
 @exercise("cross_entropy", points=1)
 def test_cross_entropy_of_the_lecture_examples(student):
-    """Against a one-hot truth, it is −log of the probability given to the true class."""
+    """For a one-hot p, it is −log of the probability given to the true class."""
     assert_close(student.cross_entropy(np.array([0.0, 1.0]), np.array([0.3, 0.7])), -np.log(0.7))
     truth, guess = np.array([0.0, 1.0, 0.0, 0.0, 0.0]), np.array([0.1, 0.6, 0.05, 0.05, 0.2])
     assert_close(student.cross_entropy(truth, guess), -np.log(0.6))
@@ -105,7 +105,7 @@ def test_cross_entropy_of_the_lecture_examples(student):
 
 @exercise("cross_entropy", points=2)
 def test_cross_entropy_with_zeros(student):
-    """Terms with p = 0 are 0, and a tiny q costs in full."""
+    """Terms with p = 0 are 0, and a tiny q is not clipped."""
     for pair in WITH_ZEROS + WITH_TINY_PROBABILITIES:
         assert_close(student.cross_entropy(*pair), reference.cross_entropy(*pair))
 
@@ -127,7 +127,7 @@ def test_kl(student, pair):
 @given(distributions())
 @example((np.array([0.5, 0.5]), np.array([0.1, 0.9])))
 def test_kl_laws(student, pair):
-    """It is 0 from a distribution to itself, never negative, and not symmetric."""
+    """It is 0 for two equal distributions, never negative, and not symmetric."""
     p, q = pair
     assert_close(student.kl_divergence(p, p), 0)
     backward = student.kl_divergence(q, p)
@@ -137,7 +137,7 @@ def test_kl_laws(student, pair):
 
 @exercise("kl_divergence", points=2)
 def test_kl_with_zeros(student):
-    """Terms with p = 0 are 0, and a tiny q costs in full."""
+    """Terms with p = 0 are 0, and a tiny q is not clipped."""
     for pair in WITH_ZEROS + WITH_TINY_PROBABILITIES:
         assert_close(student.kl_divergence(*pair), reference.kl_divergence(*pair))
 
@@ -156,7 +156,7 @@ def test_gaussian_kl(student, gaussians):
     [(1.5, 2.0, 1.5, 2.0), (1, 3, 4, 2), (0.0, 1e-16, 0.0, 3e-16), (-500.0, 1e6, 500.0, 1e-3)],
 )
 def test_gaussian_kl_at_the_extremes(student, gaussians):
-    """It holds for equal, narrow, wide and distant Gaussians."""
+    """It works for equal, narrow, wide and distant Gaussians."""
     assert_close(student.gaussian_kl(*gaussians), reference.gaussian_kl(*gaussians))
 
 
@@ -216,14 +216,14 @@ def test_probabilities(student, problem):
 
 @exercise("predict_proba", points=2)
 def test_probabilities_of_any_problem(student):
-    """It holds for one example, one feature, and a theta of integers."""
+    """It works for one example, one feature, and a theta of integers."""
     for X, _, theta in UNUSUAL_PROBLEMS:
         assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
 
 
 @exercise("predict_proba", points=2)
 def test_probabilities_are_stable(student):
-    """They are finite and accurate for scores up to 1000 in size."""
+    """They are finite and accurate for scores from −1000 to 1000."""
     for scores in ([1000.0, -1000.0], LARGE_SCORES):
         X, theta = np.array([[score / 4, 1.0] for score in scores]), np.array([4.0, 0.0])
         assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
@@ -249,14 +249,14 @@ def test_loss_is_convex(student, problem):
 
 @exercise("logistic_loss", points=2)
 def test_loss_of_any_problem(student):
-    """It holds for one example or many, one feature, one class, and a theta of integers."""
+    """It works for one example or many, one feature, one class, and a theta of integers."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
         assert_close(student.logistic_loss(*problem), reference.logistic_loss(*problem))
 
 
 @exercise("logistic_loss", points=5)
 def test_loss_is_stable(student):
-    """A confident miss costs its whole score, and a confident hit nothing, up to 1000."""
+    """Up to ±1000, a large score gives a loss of |score| if it is wrong, and 0 if it is right."""
     for problem in CONFIDENT_PROBLEMS:
         assert_close(student.logistic_loss(*problem), reference.logistic_loss(*problem))
 
@@ -273,14 +273,14 @@ def test_gradient_is_the_slope_of_the_loss(student, problem):
 
 @exercise("logistic_gradient", points=3)
 def test_gradient_of_any_problem(student):
-    """It holds for one example or many, one feature, one class, and a theta of integers."""
+    """It works for one example or many, one feature, one class, and a theta of integers."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
         assert_close(student.logistic_gradient(*problem), reference.logistic_gradient(*problem))
 
 
 @exercise("logistic_gradient", points=3)
 def test_gradient_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size."""
+    """It is finite and accurate for scores from −1000 to 1000."""
     for problem in CONFIDENT_PROBLEMS:
         assert_close(student.logistic_gradient(*problem), reference.logistic_gradient(*problem))
 
@@ -289,7 +289,7 @@ def test_gradient_is_stable(student):
 @given(binary_problems(), learning_rates(), st.integers(1, 8))
 @example(TALL, 0.5, 3)
 def test_fit(student, problem, lr, n_steps):
-    """θ is where n_steps batch steps from zeros arrive."""
+    """θ is the result of n_steps batch steps from zeros."""
     X, y, _ = problem
     assert_close(student.fit_logistic(X, y, lr, n_steps), reference.fit_logistic(X, y, lr, n_steps))
 
@@ -309,7 +309,7 @@ def test_fit_takes_exactly_n_steps(student, scale, lr, n_steps):
 
 @exercise("fit_logistic", points=2)
 def test_fit_of_any_problem(student):
-    """It holds for one example or many, one feature, and one class."""
+    """It works for one example or many, one feature, and one class."""
     for X, y, _ in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
         assert_close(student.fit_logistic(X, y, 0.5, 2), reference.fit_logistic(X, y, 0.5, 2))
 
@@ -323,7 +323,7 @@ def is_clear_cut(problem):
 @given(binary_problems().filter(is_clear_cut))
 @example((np.array([[0.5, 0.5], [0.5, 2.0]]), None, np.array([0.5, -0.25])))
 def test_separates(student, problem):
-    """It is True when every example is on its own side, and False when even one is not."""
+    """It is True when every example is on the correct side, and False when even one is not."""
     half, _, theta = problem
     # With their mirror images, both classes occur even after one label is flipped.
     X = np.vstack([half, -half / 2])
@@ -337,7 +337,7 @@ def test_separates(student, problem):
 @exercise("separates", points=3)
 @pytest.mark.parametrize("label", [1, 0])
 def test_separates_is_strict(student, label):
-    """An example on the boundary is not separated, but one just off it is."""
+    """An example on the boundary is not separated, but one very close to it can be."""
     y, theta, side = np.array([1, 0, label]), np.array([1.0, -1.0]), 2 * label - 1
     for offset, expected in ((0.0, False), (2.0**-45, True), (-(2.0**-45), False)):
         X = np.array([[2.0, 1.0], [1.0, 2.0], [1.0 + side * offset, 1.0]])
@@ -347,7 +347,7 @@ def test_separates_is_strict(student, label):
 
 @exercise("separates", points=1)
 def test_separates_any_problem(student):
-    """It holds for one example, one feature, one class, and a theta of integers."""
+    """It works for one example, one feature, one class, and a theta of integers."""
     for X, y, theta in UNUSUAL_PROBLEMS:
         for direction in (theta, -theta):
             assert_equal(student.separates(X, y, direction), reference.separates(X, y, direction))

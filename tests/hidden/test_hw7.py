@@ -103,7 +103,7 @@ def test_one_hot(student, problem):
     [([0, 1], 3), ([3, 1, 3], 5), ([1], 2), ([0, 0], 1), ([11], 12), ([1, 299], 300)],
 )
 def test_one_hot_with_absent_classes(student, y, n_classes):
-    """There are n_classes columns, whichever classes occur."""
+    """There are n_classes columns, even if some classes do not occur."""
     y = np.array(y)
     assert_equal(student.one_hot(y, n_classes), reference.one_hot(y, n_classes))
 
@@ -144,7 +144,7 @@ def test_softmax_keeps_the_shape(student):
 
 @exercise("softmax", points=3)
 def test_softmax_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size, in every row."""
+    """It is finite and accurate for scores from −1000 to 1000, in every row."""
     for scores in STABILITY_CASES:
         assert_close(student.softmax(scores), reference.softmax(scores))
 
@@ -166,7 +166,7 @@ def test_log_softmax_keeps_the_shape(student):
 
 @exercise("log_softmax", points=4)
 def test_log_softmax_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size, where the softmax rounds to 0."""
+    """It is finite and accurate for scores from −1000 to 1000, where the softmax rounds to 0."""
     for scores in STABILITY_CASES:
         assert_close(student.log_softmax(scores), reference.log_softmax(scores))
 
@@ -181,7 +181,7 @@ def test_loss(student, problem):
 
 @exercise("softmax_loss", points=1)
 def test_loss_of_the_lecture_example(student):
-    """The truth (0, 1, 0) against (0.1, 0.7, 0.2) costs −log 0.7."""
+    """For the label (0, 1, 0) and the prediction (0.1, 0.7, 0.2), the loss is −log 0.7."""
     W = np.log([[0.1, 0.7, 0.2]])
     assert_close(student.softmax_loss(np.ones((1, 1)), np.array([1]), W), -np.log(0.7))
 
@@ -196,14 +196,14 @@ def test_loss_is_convex(student, problem):
 
 @exercise("softmax_loss", points=2)
 def test_loss_of_any_problem(student):
-    """It holds for one example or many, one feature, and absent classes."""
+    """It works for one example or many, one feature, and absent classes."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
         assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
 
 
 @exercise("softmax_loss", points=4)
 def test_loss_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size, on hits and on misses."""
+    """It is finite and accurate for scores from −1000 to 1000, for right and wrong predictions."""
     for problem in CONFIDENT_PROBLEMS:
         assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
 
@@ -229,14 +229,14 @@ def test_gradient_of_one_example(student):
 
 @exercise("softmax_gradient", points=3)
 def test_gradient_of_any_problem(student):
-    """It holds for one example or many, one feature, and absent classes."""
+    """It works for one example or many, one feature, and absent classes."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
         assert_close(student.softmax_gradient(*problem), reference.softmax_gradient(*problem))
 
 
 @exercise("softmax_gradient", points=3)
 def test_gradient_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size."""
+    """It is finite and accurate for scores from −1000 to 1000."""
     for problem in CONFIDENT_PROBLEMS:
         assert_close(student.softmax_gradient(*problem), reference.softmax_gradient(*problem))
 
@@ -245,7 +245,7 @@ def test_gradient_is_stable(student):
 @given(multiclass_problems(), learning_rates(), st.integers(1, 8))
 @example(UNEVEN, 0.5, 3)
 def test_fit(student, problem, lr, n_steps):
-    """W is where n_steps batch steps from zeros arrive."""
+    """W is the result of n_steps batch steps from zeros."""
     X, y, W = problem
     arguments = X, y, W.shape[1], lr, n_steps
     assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
@@ -266,7 +266,7 @@ def test_fit_takes_exactly_n_steps(student, scale, lr, n_steps):
 
 @exercise("fit_softmax", points=2)
 def test_fit_of_any_problem(student):
-    """It holds for one example or many, one feature, and absent classes."""
+    """It works for one example or many, one feature, and absent classes."""
     for X, y, W in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
         arguments = X, y, W.shape[1], 0.5, 2
         assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
@@ -309,7 +309,7 @@ def test_one_vs_all(student, problem):
 
 @exercise("fit_one_vs_all", points=3)
 def test_one_vs_all_of_any_problem(student):
-    """An absent class is fitted too, and one example or one feature will do."""
+    """An absent class is fitted too, and it works for one example or one feature."""
     for X, y, W in UNUSUAL_PROBLEMS:
         arguments = X, y, W.shape[1], weighted_row_sum
         assert_close(student.fit_one_vs_all(*arguments), reference.fit_one_vs_all(*arguments))
@@ -326,7 +326,7 @@ def test_one_vs_all_probabilities(student, problem):
 
 @exercise("one_vs_all_proba", points=1)
 def test_one_vs_all_probabilities_are_not_renormalised(student):
-    """The lecture's 0.99, 0.55, 0.01, 0.67 stay as they are, and thin shapes are kept."""
+    """The outputs 0.99, 0.55, 0.01, 0.67 are not rescaled, and axes of length 1 are kept."""
     assert_close(student.one_vs_all_proba(np.ones((1, 1)), ONE_VS_ALL_WEIGHTS), ONE_VS_ALL_OUTPUTS)
     for X, _, W in UNUSUAL_PROBLEMS:
         assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
@@ -334,7 +334,7 @@ def test_one_vs_all_probabilities_are_not_renormalised(student):
 
 @exercise("one_vs_all_proba", points=2)
 def test_one_vs_all_probabilities_are_stable(student):
-    """They are finite and accurate for scores up to 1000 in size."""
+    """They are finite and accurate for scores from −1000 to 1000."""
     for X, W in [(np.ones((1, 1)), LARGE_SCORES[2:3]), (LARGE_SCORES, np.eye(3))]:
         assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
 
@@ -357,7 +357,7 @@ def test_predicted_class(student, problem):
 
 @exercise("predict_class", points=2)
 def test_predicted_class_on_a_tie(student):
-    """The lowest index wins a tie."""
+    """On a tie, the lowest index is chosen."""
     X = np.array([[1.0, 1.0, 0.0], [0.0, 2.0, 2.0], [0.0, 0.0, 0.0], [-1.0, -2.0, -1.0]])
     assert_equal(student.predict_class(X, np.eye(3)), [0, 1, 0, 0])
     assert_equal(student.predict_class(X[:, :2], np.eye(2)), [0, 1, 0, 0])
@@ -368,7 +368,7 @@ def test_predicted_class_on_a_tie(student):
 
 @exercise("predict_class", points=2)
 def test_predicted_class_on_any_scores(student):
-    """The highest score wins when all are negative, large or close, and for one example."""
+    """The highest score is chosen when all are negative, large or close, and for one example."""
     assert_equal(student.predict_class(np.ones((1, 1)), ONE_VS_ALL_WEIGHTS), [0])
     X = np.array(
         [[-3.0, -2.0, -4.0], [40.0, 45.0, 50.0], [1.0, 1.0 + 2.0**-30, 0.0], [-9e9, -8e9, -7e9]]

@@ -17,13 +17,13 @@ def cubic(theta):
 
 @exercise("add_intercept")
 def test_intercept(student):
-    """The ones come first."""
+    """The column of ones comes first."""
     assert_close(student.add_intercept(X), [[1, 1, 2], [1, 3, 0], [1, -1, 1]])
 
 
 @exercise("standardize")
 def test_standardize(student):
-    """The training columns have means 3 and 20, and deviations 2 and 10."""
+    """The training columns have means 3 and 20, and standard deviations 2 and 10."""
     X_train = np.array([[1.0, 10.0], [5.0, 30.0]])
     assert_close(student.standardize(X_train, X), [[-1, -1.8], [0, -2], [-2, -1.9]])
 
@@ -31,15 +31,15 @@ def test_standardize(student):
 @exercise("standardize")
 @given(matrices())
 def test_standardized_training_data(student, X_train):
-    """X_train's own columns come out with mean 0 and deviation 1."""
+    """Standardizing X_train itself gives columns with mean 0 and standard deviation 1."""
     result = numbers(student.standardize(X_train, X_train), X_train.shape)
     assert_close(result.mean(axis=0), np.zeros(X_train.shape[1]), "the columns' means")
-    assert_close(result.std(axis=0), np.ones(X_train.shape[1]), "the columns' deviations")
+    assert_close(result.std(axis=0), np.ones(X_train.shape[1]), "the columns' standard deviations")
 
 
 @exercise("standardize")
 def test_standardize_a_constant_column(student):
-    """A constant column is centred only."""
+    """A constant column is only centred."""
     assert_close(student.standardize(np.full((2, 1), 5.0), np.array([[7.0]])), [[2]])
 
 
@@ -51,7 +51,7 @@ def test_predict(student):
 
 @exercise("squared_loss")
 def test_squared_loss(student):
-    """Errors of 2, −3 and 0 cost 2, 4.5 and 0."""
+    """Errors of 2, −3 and 0 give losses of 2, 4.5 and 0."""
     assert_close(student.squared_loss(Y, np.array([0.0, 3.0, 1.5])), [2, 4.5, 0])
 
 
@@ -71,13 +71,13 @@ def test_objective_is_convex(student, problem):
 
 @exercise("mse_gradient")
 def test_gradient(student):
-    """The gradient on three examples."""
+    """The gradient is correct for three examples."""
     assert_close(student.mse_gradient(X, Y, THETA), [10 / 3, -7 / 3])
 
 
 @exercise("mse_gradient")
 def test_gradient_of_a_perfect_fit(student):
-    """Where every prediction is right, the gradient is zero."""
+    """When every prediction is correct, the gradient is zero."""
     assert_close(student.mse_gradient(X, np.array([0.0, 3.0, -1.5]), THETA), [0, 0])
 
 
@@ -89,5 +89,5 @@ def test_numerical_gradient(student):
 
 @exercise("numerical_gradient")
 def test_numerical_gradient_with_a_long_step(student):
-    """With a step of 0.5, its central differences at (1, 2) are (7.25, 2)."""
+    """With a step of 0.5, the central differences of θ₀³ + 2θ₀θ₁ at (1, 2) are (7.25, 2)."""
     assert_close(student.numerical_gradient(cubic, np.array([1.0, 2.0]), 0.5), [7.25, 2])

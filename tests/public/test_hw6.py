@@ -25,44 +25,44 @@ def test_entropy_with_a_zero(student):
 
 @exercise("cross_entropy")
 def test_cross_entropy(student):
-    """(0.5, 0.5) against (0.25, 0.75) costs 0.8370."""
+    """For p = (0.5, 0.5) and q = (0.25, 0.75), it is 0.8370."""
     assert_close(student.cross_entropy(np.array([0.5, 0.5]), np.array([0.25, 0.75])), 0.83698822)
 
 
 @exercise("cross_entropy")
 def test_cross_entropy_of_a_label(student):
-    """The truth (0, 1) against (0.3, 0.7) costs −log 0.7."""
+    """For p = (0, 1) and q = (0.3, 0.7), it is −log 0.7."""
     assert_close(student.cross_entropy(np.array([0.0, 1.0]), np.array([0.3, 0.7])), -np.log(0.7))
 
 
 @exercise("kl_divergence")
 def test_kl(student):
-    """From (0.5, 0.5) to (0.25, 0.75) it is 0.1438."""
+    """For p = (0.5, 0.5) and q = (0.25, 0.75), it is 0.1438."""
     assert_close(student.kl_divergence(np.array([0.5, 0.5]), np.array([0.25, 0.75])), 0.14384104)
 
 
 @exercise("kl_divergence")
 @given(distributions(1))
 def test_kl_to_itself(student, distribution):
-    """From a distribution to itself it is 0."""
+    """For two equal distributions, it is 0."""
     assert_close(student.kl_divergence(*distribution, *distribution), 0)
 
 
 @exercise("gaussian_kl")
 def test_gaussian_kl(student):
-    """From mean 0 and variance 1 to mean 1 and variance 4 it is 0.4431."""
+    """For p with mean 0 and variance 1, and q with mean 1 and variance 4, it is 0.4431."""
     assert_close(student.gaussian_kl(0.0, 1.0, 1.0, 4.0), 0.44314718)
 
 
 @exercise("gaussian_kl")
 def test_gaussian_kl_to_itself(student):
-    """From a Gaussian to itself it is 0."""
+    """For two equal Gaussians, it is 0."""
     assert_close(student.gaussian_kl(2.0, 3.0, 2.0, 3.0), 0)
 
 
 @exercise("sigmoid")
 def test_sigmoid(student):
-    """σ is 0.5 at 0 and rises with z."""
+    """σ is 0.5 at 0 and increases with z."""
     assert_close(student.sigmoid(np.array([-1.0, 0.0, 2.0])), [0.26894142, 0.5, 0.88079708])
 
 
@@ -95,7 +95,7 @@ def test_probabilities(student):
 
 @exercise("logistic_loss")
 def test_loss(student):
-    """One hit and two misses cost 1.6749 on average."""
+    """One correct and two wrong predictions give a mean loss of 1.6749."""
     assert_close(student.logistic_loss(X, Y, THETA), 1.67486447)
 
 
@@ -109,26 +109,26 @@ def test_loss_is_convex(student, problem):
 
 @exercise("logistic_loss")
 def test_confident_miss(student):
-    """A confident miss at score 1000 costs 1000."""
+    """A wrong prediction with a score of 1000 has a loss of 1000."""
     assert_close(student.logistic_loss(np.array([[1.0]]), np.array([0]), np.array([1000.0])), 1000)
 
 
 @exercise("logistic_gradient")
 def test_gradient(student):
-    """The gradient on three examples, at θ = 0 and elsewhere."""
+    """The gradient is correct for three examples, at θ = 0 and elsewhere."""
     assert_close(student.logistic_gradient(X, Y, np.zeros(2)), [0.5, -0.5])
     assert_close(student.logistic_gradient(X, Y, THETA), [1.08582719, -0.51079373])
 
 
 @exercise("fit_logistic")
 def test_fit(student):
-    """One step from zeros goes against the gradient, and the second starts from there."""
+    """The first step from zeros is opposite to the gradient, and the second starts from there."""
     assert_close(student.fit_logistic(X, Y, 0.1, 1), [-0.05, 0.05])
     assert_close(student.fit_logistic(X, Y, 0.1, 2), [-0.09584096, 0.09833420])
 
 
 @exercise("separates")
 def test_separates(student):
-    """One θ puts all three examples on their own sides, and another only two."""
+    """One θ puts all three examples on the correct side, and another θ only two."""
     assert_equal(student.separates(X, Y, np.array([-1.0, 1.0])), True)
     assert_equal(student.separates(X, Y, np.array([1.0, 2.0])), False)

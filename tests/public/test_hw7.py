@@ -58,7 +58,7 @@ def test_log_softmax_of_a_large_gap(student):
 
 @exercise("softmax_loss")
 def test_loss(student):
-    """True classes with probabilities 0.7 and 0.5 cost 0.5249 on average."""
+    """True classes with probabilities 0.7 and 0.5 give a mean loss of 0.5249."""
     assert_close(student.softmax_loss(X, Y, W), 0.52491106)
 
 
@@ -72,14 +72,14 @@ def test_loss_of_knowing_nothing(student, problem):
 
 @exercise("softmax_gradient")
 def test_gradient(student):
-    """The gradient on two examples and three classes."""
+    """The gradient is correct for two examples and three classes."""
     assert_close(student.softmax_gradient(X, Y, W), [[0.05, -0.15, 0.1], [-0.25, 0.125, 0.125]])
 
 
 @exercise("softmax_gradient")
 @given(multiclass_problems())
 def test_gradient_rows_sum_to_zero(student, problem):
-    """Raising every class's weight alike changes nothing, so each row sums to 0."""
+    """Adding the same number to every class's weight changes nothing, so each row sums to 0."""
     X, y, W = problem
     totals = numbers(student.softmax_gradient(X, y, W), W.shape).sum(axis=1)
     assert_close(totals, np.zeros(len(W)), "the sums of the rows", atol=1e-5)
@@ -87,20 +87,20 @@ def test_gradient_rows_sum_to_zero(student, problem):
 
 @exercise("fit_softmax")
 def test_fit(student):
-    """One step from zeros raises each example's own class and lowers the others."""
+    """One step from zeros raises the score of each example's class, and lowers the others."""
     assert_close(student.fit_softmax(X, Y, 3, 0.6, 1), [[-0.1, 0.2, -0.1], [0.2, -0.1, -0.1]])
 
 
 @exercise("reduce_parameters")
 def test_reduced_parameters(student):
-    """Two columns and a zero column do the work of three."""
+    """Two columns and a zero column give the same model as three columns."""
     reduced = student.reduce_parameters(np.array([[5.0, 3.0, 1.0], [0.0, 4.0, 3.0]]))
     assert_close(reduced, [[4, 2], [-3, 1]])
 
 
 @exercise("fit_one_vs_all")
 def test_one_vs_all(student):
-    """With a trainer that adds up its positive rows, column k is the sum of class k's rows."""
+    """If fit_binary adds up its positive rows, column k is the sum of class k's rows."""
     X, y = np.array([[1.0, 0.5], [2.0, 0.0], [4.0, 1.0], [8.0, 3.0]]), np.array([0, 2, 0, 1])
     assert_close(student.fit_one_vs_all(X, y, 3, sum_of_positive_rows), [[5, 8, 2], [1.5, 3, 0]])
 
@@ -119,5 +119,5 @@ def test_predicted_class(student):
 
 @exercise("predict_class")
 def test_predicted_class_on_a_tie(student):
-    """The lowest index wins a tie."""
+    """On a tie, the lowest index is chosen."""
     assert_equal(student.predict_class(np.array([[1.0]]), np.array([[0.0, 2.0, 2.0]])), [1])
