@@ -1,4 +1,4 @@
-# linlab hw1, version 9a00ae1d. Keep this line: it says what you worked from.
+# linlab hw1, version 621e647f. Keep this line: it says what you worked from.
 """hw1: Linear regression.
 
 These rules hold for every exercise:
@@ -11,8 +11,7 @@ These rules hold for every exercise:
 - A function that you are given takes a NumPy array. Call it as often as you like.
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,).
-- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
-  printed output do not affect your score.
+- The tolerance is 1e-6 relative or 1e-8 absolute. Warnings and printed output lose no points.
 """
 
 from collections.abc import Callable
@@ -40,10 +39,9 @@ def add_intercept(X: Matrix) -> Matrix:
 def standardize(X_train: Matrix, X: Matrix) -> Matrix:
     """X standardized (标准化) with the statistics of X_train, column by column.
 
-    Subtract the column's mean in X_train, and divide by its population standard deviation in
-    X_train (the one that divides by n), even if that is very small. If a column's entries in
-    X_train are all equal, only subtract the mean. Note that the computed standard deviation of
-    such a column may not be exactly 0.
+    Subtract the column's mean in X_train, and divide by its population standard deviation there
+    (the one that divides by n), even if it is tiny. If a column's entries in X_train are all equal,
+    only subtract the mean. Note that its computed standard deviation may not be exactly 0.
 
     X_train is (n, d) and X is (m, d). Returns (m, d).
 

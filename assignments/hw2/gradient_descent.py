@@ -1,4 +1,4 @@
-# linlab hw2, version 5149da58. Keep this line: it says what you worked from.
+# linlab hw2, version 055352f6. Keep this line: it says what you worked from.
 """hw2: Gradient descent.
 
 These rules hold for every exercise:
@@ -11,8 +11,8 @@ These rules hold for every exercise:
 - A function that you are given takes a (d,) NumPy array. Call it as often as you like.
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,). Indices are integers.
-- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
-- Ties and boundaries are tested only with numbers that floating point holds exactly.
+- The tolerance is 1e-6 relative or 1e-8 absolute. Warnings and printed output lose no points.
+- Ties and boundaries are tested only with numbers that floating point represents exactly.
 """
 
 from collections.abc import Callable
@@ -57,9 +57,9 @@ def sgd_epoch(X: Matrix, y: Vector, theta: Vector, lr: float, order: Indices) ->
 def make_minibatches(n: int, batch_size: int, rng: np.random.Generator) -> list[Indices]:
     """A random partition of 0, 1, ..., n − 1 into mini-batches (小批量): a list of index arrays.
 
-    Each has batch_size indices, but for a shorter, non-empty last one where that is needed. Any
-    indices may end up together, and any way of shuffling with rng is right. n >= 1, and
-    batch_size >= 1 may be larger than n.
+    Each batch has batch_size indices, except that the last is shorter, but not empty, if needed.
+    It must be possible for any indices to be in the same batch. Any way of shuffling with rng is
+    accepted. n >= 1, and batch_size >= 1 may be larger than n.
 
     >>> [len(batch) for batch in make_minibatches(7, 3, np.random.default_rng(0))]
     [3, 3, 1]
@@ -73,8 +73,8 @@ def minibatch_epoch(
 ) -> Vector:
     """θ after one step of gradient descent for each batch, in turn.
 
-    A batch of nₖ rows steps on its own objective, (1/2nₖ) Σ (yᵢ − θᵀxᵢ)². X is (n, d), y is (n,)
-    and theta is (d,). batches is a list, perhaps empty, of non-empty index arrays of any sizes.
+    A batch of nₖ rows uses its own objective, (1/2nₖ) Σ (yᵢ − θᵀxᵢ)². X is (n, d), y is (n,)
+    and theta is (d,). batches is a list, possibly empty, of non-empty index arrays of any sizes.
     A row may be in several batches, or in none. Returns (d,).
 
     >>> X, y = np.array([[1.0], [2.0], [1.0]]), np.array([2.0, 3.0, 4.0])
@@ -89,7 +89,7 @@ def combine_gradients(gradients: Matrix, sizes: Indices) -> Vector:
     """The mean gradient of a whole batch that was split among m machines.
 
     gradients is (m, d), and row k is the mean gradient of a shard of sizes[k] >= 1 examples.
-    sizes is (m,), and they may differ. Returns (d,).
+    sizes is (m,), and the sizes may differ. Returns (d,).
 
     >>> combine_gradients(np.array([[4.0, 0.0], [0.0, 8.0]]), np.array([3, 1]))
     array([3., 2.])
@@ -101,8 +101,8 @@ def combine_gradients(gradients: Matrix, sizes: Indices) -> Vector:
 def segment_in_set(contains: Callable[[Vector], bool], a: Vector, b: Vector, n_points: int) -> bool:
     """Whether contains(p) holds at all of n_points evenly spaced points from a to b, ends included.
 
-    In a convex set (凸集) it does for any two members. a and b are (d,), and n_points >= 2. No
-    other point counts. Returns True or False.
+    In a convex set (凸集), this is true for any two members. a and b are (d,), and n_points >= 2.
+    No other point affects the result. Returns True or False.
 
     >>> segment_in_set(lambda p: abs(p[0]) >= 1, np.array([-2.0]), np.array([2.0]), 3)
     False
@@ -114,7 +114,7 @@ def segment_in_set(contains: Callable[[Vector], bool], a: Vector, b: Vector, n_p
 def convexity_gap(f: Objective, a: Vector, b: Vector, t: float) -> float:
     """How far f lies below its chord: t·f(a) + (1 − t)·f(b) − f(ta + (1 − t)b).
 
-    For a convex function (凸函数) it is never negative, but f need not be one. a and b are (d,),
+    For a convex function (凸函数) it is never negative, but f need not be convex. a and b are (d,),
     and 0 <= t <= 1. Returns a number.
 
     >>> convexity_gap(lambda p: p[0] ** 3, np.array([4.0]), np.array([0.0]), 0.25)
@@ -139,10 +139,10 @@ def max_stable_learning_rate(X: Matrix) -> float:
 def best_of_restarts(
     f: Objective, gradient: Gradient, starts: Matrix, lr: float, n_steps: int
 ) -> Vector:
-    """Descend for n_steps steps from each row of starts, and return the end with the lowest f.
+    """Descend for n_steps steps from each row of starts. Return the end point with the lowest f.
 
-    gradient is the gradient of f, starts is (m, d) with m >= 1, and n_steps >= 0. Every end is
-    finite. On a tie, any of the best will do. Returns (d,).
+    gradient is the gradient of f, starts is (m, d) with m >= 1, and n_steps >= 0. Every end point
+    is finite. On a tie, return any of the best end points. Returns (d,).
 
     >>> starts = np.array([[8.0], [-4.0]])
     >>> best_of_restarts(lambda theta: theta[0] ** 2, lambda theta: 2 * theta, starts, 0.25, 2)
