@@ -2,11 +2,12 @@
 
 import atexit
 import gc
+import inspect
 import io
 import os
 import sys
 from collections.abc import Callable, Mapping
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -40,7 +41,7 @@ def run(app: typer.Typer) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=SPELL_OUT)
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="linlab", standalone_mode=False))
+        sys.exit(_dispatch(app, sys.argv[1:] or ["--help"]))
     except typer.TyperException as error:
         cause = error.format_message()
     except (LinlabError, SandboxError) as error:
@@ -49,6 +50,21 @@ def run(app: typer.Typer) -> NoReturn:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     say_on_stderr(f"linlab: {cause}")
     sys.exit(2)
+
+
+def _dispatch(app: typer.Typer, arguments: list[str]) -> Any:
+    """Run a command line. A `check` without flags skips the parser, which is slow to build."""
+    name, *words = arguments
+    if name != "table":
+        # The grader's arrays are small, and NumPy's idle threads would spin on the workers' cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if name == "check" and not any(word.startswith("-") for word in words):
+        for command in app.registered_commands:
+            if command.name == name and command.callback:
+                parameters = inspect.signature(command.callback).parameters.values()
+                defaults = {parameter.name: parameter.default for parameter in parameters}
+                return command.callback(**defaults | {"words": words})
+    return app(arguments, prog_name="linlab", standalone_mode=False)
 
 
 def _restart_in_utf8_mode() -> None:

@@ -1,5 +1,6 @@
 """Declares the students' commands, which are all that a bundle has."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -39,15 +40,19 @@ def check(
         raise LinlabError(Message("error.one_mode"))
     if hidden and debug:
         raise LinlabError(Message("error.debug_is_public"))
-    from autograder.cli.commands import check as commands
-    from autograder.student.target import find_target
+    from autograder.sandbox.launch import starting_early
 
-    target = find_target(words or [], course)
-    if debug:
-        return commands.debug(target)
-    if watch:
-        return commands.watch(target, encoding, hidden)
-    return commands.check(target, encoding, json, hidden)
+    # The workers' interpreter starts on another core while this one imports all the rest.
+    with nullcontext() if debug or watch else starting_early() as start:
+        from autograder.cli.commands import check as commands
+        from autograder.student.target import find_target
+
+        target = find_target(words or [], course)
+        if debug:
+            return commands.debug(target)
+        if watch:
+            return commands.watch(target, encoding, hidden)
+        return commands.check(target, encoding, json, hidden, start)
 
 
 def submit(

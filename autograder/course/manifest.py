@@ -1,6 +1,7 @@
 """Reads `assignment.toml`, which lists an assignment's exercises, points, hints and limits."""
 
 import math
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -49,10 +50,15 @@ def read_course_file(path: Path) -> str:
         raise CourseError(f"{path}: course files must be saved as UTF-8") from error
 
 
+@lru_cache(maxsize=64)  # One command reads each of a course's manifests several times.
+def _parse(text: str) -> Manifest:
+    return msgspec.toml.decode(text, type=Manifest)
+
+
 def read_manifest(path: Path) -> Manifest:
     """Read a manifest, and check that its exercises are distinct and add up to its points."""
     try:
-        manifest = msgspec.toml.decode(read_course_file(path), type=Manifest)
+        manifest = _parse(read_course_file(path))
     except msgspec.DecodeError as error:
         raise CourseError(f"{path}: {error}") from error
     names = [exercise.name for exercise in manifest.exercises]

@@ -7,14 +7,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import pytest
 
 from autograder.course.manifest import Exercise
 from autograder.diagnosis.explain import caution_for, explain_call, explain_definition
 from autograder.diagnosis.failure import Failure
 from autograder.diagnosis.leftovers import leftover_raise
 from autograder.diagnosis.relations import describe_wrong_call, parameter_names
-from autograder.grading.collect import Test
+from autograder.grading.collect import Test, body_errors
 from autograder.grading.failed_examples import FailedExample, clearest, more_failing_examples
 from autograder.grading.prefetch import Batch, Prefetched, prefetch
 from autograder.grading.proxy import Call, Caller, Student
@@ -225,7 +224,7 @@ class _TestRunner:
         except (Mismatch, FaultError) as error:
             # A traceback would keep the test's frames alive, with all of their arrays.
             return FailedExample(case, error.with_traceback(None), list(self._caller.calls))
-        except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
+        except body_errors() as error:
             return FailedExample(case, error, list(self._caller.calls))
         return None
 

@@ -1,5 +1,7 @@
 """Lets pytest collect a test file once, and turns its items into plain functions."""
 
+from __future__ import annotations
+
 import contextlib
 import inspect
 import io
@@ -9,14 +11,15 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-from unittest import mock
-
-import pytest
+from typing import TYPE_CHECKING, Any
 
 from autograder.errors import CourseError
 from autograder.grading.marker import MARKER
 from autograder.testing import profile
+
+# pytest is slow to import, and `check` usually does without it.
+if TYPE_CHECKING:
+    import pytest
 
 
 @dataclass
@@ -45,6 +48,12 @@ class Test:
         return handle.inner_test if handle else self.function
 
 
+def body_errors() -> tuple[type[BaseException], ...]:
+    """Return what a failing test may raise. A test that uses pytest's own has imported pytest."""
+    loaded = sys.modules.get("pytest")
+    return (Exception, loaded.fail.Exception, loaded.skip.Exception) if loaded else (Exception,)
+
+
 class _Collector:
     def __init__(self) -> None:
         self.items: list[pytest.Item] = []
@@ -64,6 +73,8 @@ class _Collector:
 
 def collect_tests(path: Path) -> list[Test]:
     """Return the tests of one file in order, or raise CourseError if one is malformed."""
+    import pytest
+
     if not path.is_file():
         raise CourseError(f"{path} is missing")
     tests: dict[str, Test] = {}
@@ -81,6 +92,10 @@ def collect_tests(path: Path) -> list[Test]:
 
 def _collect_items(path: Path) -> list[pytest.Item]:
     """Run pytest's collection, without the user's own settings and plug-ins."""
+    from unittest import mock
+
+    import pytest
+
     collector = _Collector()
     arguments = [str(path), "--collect-only", "--noconftest", "--import-mode=importlib"]
     arguments += ["--assert=plain", "--capture=no", "-c", os.devnull, f"--rootdir={path.parent}"]

@@ -3,11 +3,10 @@
 import hashlib
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-import hypothesis
-import hypothesis.configuration
 import msgspec
 import numpy as np
 import platformdirs
@@ -41,6 +40,8 @@ class Examples(msgspec.Struct, kw_only=True):
 
 def draw_examples(tests: list[Test], path: Path, seed: int) -> Examples:
     """Draw each test's examples for a seed, without running the test."""
+    import hypothesis.configuration
+
     with tempfile.TemporaryDirectory(prefix="linlab-") as home:
         # Otherwise Hypothesis leaves a folder wherever the command is run.
         hypothesis.configuration.set_hypothesis_home_dir(home)
@@ -54,13 +55,22 @@ def draw_examples(tests: list[Test], path: Path, seed: int) -> Examples:
     return Examples(seed=seed, examples=examples)
 
 
-def cached_examples(tests: list[Test], path: Path, seed: int) -> Examples:
-    """Return the examples from the user's cache, drawing them only the first time."""
-    key = hashlib.sha256(f"{seed} {hypothesis.__version__} {np.__version__}".encode())
+def cache_path(path: Path, seed: int) -> Path:
+    """Return where the user's cache keeps a test file's examples. All they depend on is hashed."""
+    # Hypothesis is slow to import, so the date of its installation stands for its version.
+    spec = find_spec("hypothesis")
+    installed = spec and spec.origin and Path(spec.origin).stat().st_mtime_ns
+    key = hashlib.sha256(f"{seed} {installed} {np.__version__}".encode())
     engine = [*sorted(Path(testing.__file__).parent.rglob("*.py")), Path(__file__)]
+    engine.append(Path(__file__).with_name("collect.py"))
     for source in (path, *engine):
         key.update(source.read_bytes())
-    cached = platformdirs.user_cache_path("linlab") / f"{key.hexdigest()}.msgpack"
+    return platformdirs.user_cache_path("linlab") / f"{key.hexdigest()}.msgpack"
+
+
+def cached_examples(tests: list[Test], path: Path, seed: int) -> Examples:
+    """Return the examples from the user's cache, drawing them only the first time."""
+    cached = cache_path(path, seed)
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.msgpack.decode(cached.read_bytes(), type=Examples)
     examples = draw_examples(tests, path, seed)
@@ -70,6 +80,8 @@ def cached_examples(tests: list[Test], path: Path, seed: int) -> Examples:
 
 
 def _draw(test: Test, parameters: dict[str, Any], path: Path, seed: int) -> list[Packed]:
+    import hypothesis
+
     handle = getattr(test.function, "hypothesis", None)
     if handle is None:
         return [pack({})]

@@ -11,10 +11,9 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
-import pytest
 
 from autograder.course.modules import import_reference
-from autograder.grading.collect import Test
+from autograder.grading.collect import Test, body_errors
 from autograder.grading.proxy import Student
 from autograder.grading.suite import Suite
 from autograder.sandbox.channel import generator_states, restore_generators
@@ -115,6 +114,6 @@ class CallRecorder:
             with np.errstate(all="ignore"):
                 for case in self._suite.cases[test.name]:
                     test.body(student=student, **case)
-        except (Exception, pytest.fail.Exception, pytest.skip.Exception):
+        except body_errors():
             return []
         return calls if sum(len(tree) + len(blob) for tree, blob in calls) < _MOST_BYTES else []

@@ -36,6 +36,26 @@ def load_suite(
         recording = draw_examples(collected, path, seed)
     else:
         collected = collect_tests(path)
+    _by_exercise(assignment, kind, collected)  # A faulty file is refused before any drawing.
+    if recording is None:
+        recording = (cached_examples if kind == "public" else draw_examples)(collected, path, seed)
+    return suite_of(assignment, kind, collected, recording)
+
+
+def suite_of(
+    assignment: Assignment, kind: SuiteKind, collected: list[Test], recording: Examples
+) -> Suite:
+    """Return the suite of tests that have been collected, and whose examples are recorded."""
+    tests = _by_exercise(assignment, kind, collected)
+    cases = {test.name: recording.cases(test) for test in collected}
+    digest = hashlib.sha256(recording.to_bytes()).hexdigest()
+    return Suite(assignment, kind, tests, cases, recording, digest)
+
+
+def _by_exercise(
+    assignment: Assignment, kind: SuiteKind, collected: list[Test]
+) -> dict[str, list[Test]]:
+    path = assignment.tests_path(kind)
     tests: dict[str, list[Test]] = {name: [] for name in assignment.exercise_names}
     for test in collected:
         if test.exercise not in tests:
@@ -43,8 +63,4 @@ def load_suite(
         tests[test.exercise].append(test)
     if untested := [name for name, own in tests.items() if not own]:
         raise CourseError(f"{path}: there is no test of {', '.join(untested)}")
-    if recording is None:
-        recording = (cached_examples if kind == "public" else draw_examples)(collected, path, seed)
-    cases = {test.name: recording.cases(test) for test in collected}
-    digest = hashlib.sha256(recording.to_bytes()).hexdigest()
-    return Suite(assignment, kind, tests, cases, recording, digest)
+    return tests

@@ -10,8 +10,9 @@ import sys
 import tempfile
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,6 +23,8 @@ import psutil
 from autograder.messages import Message
 from autograder.sandbox.protocol import NO_LANDLOCK, SandboxError
 from autograder.sandbox.scratch import empty
+
+FORCE_SPAWN = "LINLAB_FORCE_SPAWN"
 
 _NEEDED_PACKAGES = ("autograder", "numpy", "msgspec", "landlockpy", "pyseccomp")
 _KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "TMPDIR", "OPENBLAS_")
@@ -87,8 +90,10 @@ def _start_python(
     kept = {name: value for name, value in os.environ.items() if name.startswith(_KEPT_VARIABLES)}
     # On Windows a virtual environment's python.exe is a launcher, and uses no CPU itself.
     python = getattr(sys, "_base_executable", sys.executable)
+    # Most of a worker's modules are imported nowhere else, so it is here that they are compiled.
+    flags = ["-S", "-P", "-B"] if sys.dont_write_bytecode else ["-S", "-P"]
     return subprocess.Popen(
-        [python, "-S", "-P", "-B", "-c", program, *homes],
+        [python, *flags, "-c", program, *homes],
         env=kept | _FIXED_VARIABLES | variables,
         start_new_session=True,
         **options,
@@ -199,6 +204,33 @@ class ForkLauncher(Launcher):
         """End the fork server and its workers, and remove their files."""
         self._is_closed = True
         self._server.close()
+
+
+# This waits for a launcher that is starting, and returns it.
+Starting = Callable[[], ForkLauncher]
+
+
+def can_fork() -> bool:
+    """Say whether workers may be forked, which needs Linux and `FORCE_SPAWN` to be unset."""
+    return sys.platform == "linux" and not os.environ.get(FORCE_SPAWN)
+
+
+@contextmanager
+def starting_early() -> Iterator[Starting | None]:
+    """Start a fork server while the caller imports, and give what waits for its launcher.
+
+    The launcher is closed at the end of the block. There is none where workers cannot be forked.
+    """
+    if not can_fork():
+        yield None
+        return
+    with ThreadPoolExecutor(1) as pool:
+        starting = pool.submit(ForkLauncher)
+        try:
+            yield starting.result
+        finally:
+            if not starting.exception():
+                starting.result().close()
 
 
 class SpawnLauncher(Launcher):

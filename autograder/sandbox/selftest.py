@@ -1,6 +1,5 @@
 """Runs the self-test: a worker must fail to escape, and must still reach what right code needs."""
 
-import os
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -11,11 +10,11 @@ import msgspec
 import numpy as np
 
 from autograder.messages import Message, has_id
-from autograder.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher
+from autograder.sandbox.launch import FORCE_SPAWN as FORCE_SPAWN
+from autograder.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher, Starting
+from autograder.sandbox.launch import can_fork as can_fork
 from autograder.sandbox.module import Limits, SandboxedModule
 from autograder.sandbox.protocol import FaultError, SandboxError, StalledError
-
-FORCE_SPAWN = "LINLAB_FORCE_SPAWN"
 
 _MODULE_NAME = "self_test"
 # These are in the order in which `escape`, below, makes its attempts.
@@ -68,16 +67,13 @@ class Confinement(msgspec.Struct, frozen=True):
     detail: str
 
 
-def can_fork() -> bool:
-    """Say whether workers may be forked, which needs Linux and `FORCE_SPAWN` to be unset."""
-    return sys.platform == "linux" and not os.environ.get(FORCE_SPAWN)
-
-
-def open_launcher(*, confine: bool = True) -> tuple[Launcher, Confinement]:
+def open_launcher(
+    *, confine: bool = True, start: Starting | None = None
+) -> tuple[Launcher, Confinement]:
     """Return a launcher, and how its workers are confined.
 
     The launcher confines them if that is wanted and it passes the self-test. Otherwise it spawns
-    them unconfined.
+    them unconfined. `start` is from `launch.starting_early`.
     """
     reason: str
     if not confine:
@@ -88,7 +84,7 @@ def open_launcher(*, confine: bool = True) -> tuple[Launcher, Confinement]:
         reason = Message("confinement.spawn_forced", variable=FORCE_SPAWN)
     else:
         try:
-            return _proven_fork_launcher()
+            return _proven(start() if start else ForkLauncher())
         except StalledError:
             # Workers import this error's module, so its own text cannot be a message.
             reason = Message("confinement.machine_too_busy")
@@ -97,8 +93,7 @@ def open_launcher(*, confine: bool = True) -> tuple[Launcher, Confinement]:
     return SpawnLauncher(), Confinement(False, reason)
 
 
-def _proven_fork_launcher() -> tuple[Launcher, Confinement]:
-    launcher = ForkLauncher()
+def _proven(launcher: ForkLauncher) -> tuple[Launcher, Confinement]:
     try:
         with _test_program(launcher) as program:
             if escapes := _escapes_of(program):

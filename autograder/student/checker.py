@@ -16,6 +16,7 @@ from autograder.result import Result
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.selftest import Confinement
 from autograder.student.cautions import cautions
+from autograder.student.recall import recall_public_suite
 from autograder.submissions.own_files import with_files_beside
 from autograder.submissions.submission import Submission, read_submission
 from autograder.update.fit import SOLUTIONS
@@ -34,8 +35,11 @@ class Checker:
         kind: SuiteKind = "public",
     ) -> None:
         self._assignment = assignment
-        tested = _with_hidden_tests(assignment) if kind == "hidden" else assignment
-        self._grader = Grader(load_suite(tested, kind), launcher, confinement)
+        if kind == "hidden":
+            suite = load_suite(_with_hidden_tests(assignment), kind)
+        else:
+            suite = recall_public_suite(assignment)
+        self._grader = Grader(suite, launcher, confinement)
 
     def check(
         self,

@@ -34,4 +34,4 @@ __all__ = [
     "runs_in_worker",
 ]
 
-profile.activate()
+profile.activate_with_hypothesis()

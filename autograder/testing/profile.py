@@ -1,15 +1,42 @@
 """Sets Hypothesis up so that the examples depend on the seed alone."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-
-from hypothesis import HealthCheck, settings
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
 
 EXAMPLES_PER_TEST = 25
 
 
+def activate_with_hypothesis() -> None:
+    """Activate the profile now, or else as soon as Hypothesis is imported, which is slow to do."""
+    if "hypothesis" in sys.modules:
+        activate()
+    else:
+        sys.meta_path.insert(0, _Finder())
+
+
+class _Finder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name == "hypothesis" else None
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _ActivatingLoader(name, spec.origin)
+        return spec
+
+
+class _ActivatingLoader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        activate()
+
+
 def activate() -> None:
     """Register linlab's Hypothesis profile, and make it the current one."""
+    from hypothesis import HealthCheck, settings
+
     settings.register_profile(
         "linlab",
         max_examples=EXAMPLES_PER_TEST,
@@ -30,8 +57,10 @@ def in_force() -> Iterator[None]:
 
     A test takes the settings that are current when its file is imported.
     """
+    from hypothesis import settings
+
     before = settings.get_current_profile_name()
-    settings.load_profile("linlab")
+    activate()
     try:
         yield
     finally:

@@ -2,8 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from autograder.messages import Message
 from autograder.reports.progress import print_advice, print_check, print_clues, print_progress
 from autograder.reports.terminal import make_console
 from autograder.result import Result
+from autograder.sandbox.launch import Starting, starting_early
 from autograder.sandbox.selftest import open_launcher
 from autograder.student.hints import print_next_hint
 from autograder.student.target import Target, find_module, student_assignments
@@ -26,16 +26,18 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_checkers(*assignments: "Assignment", hidden: bool = False) -> Iterator[list["Checker"]]:
+def open_checkers(
+    *assignments: "Assignment", hidden: bool = False, start: Starting | None = None
+) -> Iterator[list["Checker"]]:
     """Yield a checker for each assignment. They share one launcher of workers."""
-    # The workers' interpreter starts on another core while this one imports pytest and Hypothesis.
-    with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_launcher)
+    # The workers' interpreter starts on another core while this one imports the grader.
+    with nullcontext(start) if start else starting_early() as start:
         from autograder.student.checker import Checker
-    launcher, confinement = opening.result()
-    with launcher:
-        kind: SuiteKind = "hidden" if hidden else "public"
-        yield [Checker(assignment, launcher, confinement, kind) for assignment in assignments]
+
+        launcher, confinement = open_launcher(start=start)
+        with launcher:
+            kind: SuiteKind = "hidden" if hidden else "public"
+            yield [Checker(assignment, launcher, confinement, kind) for assignment in assignments]
 
 
 def _exit_code(result: Result) -> int:
@@ -62,11 +64,17 @@ def _show_rest(console: Console, result: Result, target: Target) -> None:
         print_advice(console, result, target.assignment.manifest.hidden_tests_cover)
 
 
-def check(target: Target, encoding: str | None, as_json: bool, hidden: bool = False) -> int:
+def check(
+    target: Target,
+    encoding: str | None,
+    as_json: bool,
+    hidden: bool = False,
+    start: Starting | None = None,
+) -> int:
     """Check the target once. The exit code is 0 only if every exercise passes."""
     file, console = target.module(), make_console()
     show_verdicts = None if as_json else partial(_show_verdicts, console)
-    with open_checkers(target.assignment, hidden=hidden) as [checker]:
+    with open_checkers(target.assignment, hidden=hidden, start=start) as [checker]:
         result = checker.check(file, target.exercise, encoding, show_verdicts=show_verdicts)
     if as_json:
         sys.stdout.buffer.write(result.to_json())

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pytest
 
+from autograder.grading.collect import body_errors
 from autograder.grading.locate.edited import Candidate, EditedProgram
 from autograder.grading.proxy import Call, Student
 from autograder.sandbox.channel import restore_generators
@@ -81,7 +81,7 @@ def _error_of(case: Case, student: Student) -> BaseException | None:
         case(student=student)
     except SandboxError:
         raise
-    except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
+    except body_errors() as error:
         return error.with_traceback(None)
     return None
 

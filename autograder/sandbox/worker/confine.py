@@ -161,7 +161,7 @@ def _readable_paths() -> Iterator[Path]:
     yield from map(Path, ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime"))
     # The standard library's extension modules load shared libraries on first import.
     mappings = (line.split(None, 5) for line in Path("/proc/self/maps").read_bytes().splitlines())
-    loaded = (Path(os.fsdecode(fields[5])) for fields in mappings if len(fields) == 6)
+    loaded = map(Path, {os.fsdecode(fields[5]) for fields in mappings if len(fields) == 6})
     for folder in {library.parent for library in loaded if library.match("lib*.so*")}:
         yield from (path for path in folder.glob("lib*.so*") if path.is_file())
 

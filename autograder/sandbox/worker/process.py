@@ -55,6 +55,7 @@ def hide_the_grader(search_path: list[str]) -> None:
     """Leave only NumPy and the standard library to import."""
     sys.path[:] = search_path
     sys.argv[:] = [""]
+    sys.dont_write_bytecode = True
     for name in list(sys.modules):
         if name.partition(".")[0] in _GRADER_PACKAGES:
             del sys.modules[name]
