@@ -44,12 +44,12 @@ audit-seeds: .venv/.grader
 notebooks: .venv/.dev
 	$(BIN)/python tools/run_notebooks.py --reference --stubs
 
-# `make bench PARTS="scale course"` leaves out the rest.
+# `make bench PARTS="peers check --students 100"` chooses parts and sizes. `PARTS=--help` lists them.
 bench: .venv/.dev
 	$(BIN)/python -m tools.benchmark $(PARTS)
 
 bench-check: .venv/.dev
-	$(BIN)/python tools/benchmark_check.py
+	$(BIN)/python -m tools.benchmark check
 
 # `make mutation HW=hw6` tries one assignment.
 mutation: .venv/.dev

@@ -25,9 +25,10 @@ class Cost(NamedTuple):
     cpu: float
     # Of the first process alone, where it was measured.
     peak_mib: float = 0
+    others_mib: float = 0
 
 
-def _cpu_of_children() -> float:
+def cpu_of_children() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
@@ -40,32 +41,56 @@ def run_all(commands: list[tuple[Command, Path]], jobs: int, env: Mapping[str, s
         if done.returncode > ("pytest" in command):
             sys.exit(f"{command} failed:\n{done.stderr[-2000:]}")
 
-    cpu, wall = _cpu_of_children(), time.perf_counter()
+    cpu, wall = cpu_of_children(), time.perf_counter()
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(run, *zip(*commands, strict=True)))
-    return Cost(time.perf_counter() - wall, _cpu_of_children() - cpu)
+    return Cost(time.perf_counter() - wall, cpu_of_children() - cpu)
 
 
-def linlab_grade(name: str, submissions: Path, out: Path, *options: str) -> Cost:
+def linlab_grade(
+    checkout: Path,
+    name: str,
+    submissions: Path,
+    out: Path,
+    *options: str,
+    others: Sequence[psutil.Process] = (),
+) -> Cost:
+    """Run the `linlab grade` of a checkout. The memory of `others` is measured meanwhile."""
     command: Command = [sys.executable, "-m", "autograder", "grade", name, submissions]
-    cpu, wall, peak = _cpu_of_children(), time.perf_counter(), 0
-    with psutil.Popen([*command, "--out", out, *options], stdout=subprocess.DEVNULL) as grader:
+    command = [*command, "--out", out, *options]
+    cpu, wall, peak, others_peak = cpu_of_children(), time.perf_counter(), 0, 0
+    with psutil.Popen(command, cwd=checkout, stdout=subprocess.DEVNULL) as grader:
         while grader.poll() is None:
             peak = max(peak, grader.memory_info().rss)
-            time.sleep(0.02)
+            others_peak = max(others_peak, sum(other.memory_info().rss for other in others))
+            time.sleep(0.05)
     if grader.returncode:
         sys.exit(f"linlab grade exited with {grader.returncode}")
-    return Cost(time.perf_counter() - wall, _cpu_of_children() - cpu, peak / 2**20)
+    wall, cpu = time.perf_counter() - wall, cpu_of_children() - cpu
+    return Cost(wall, cpu, peak / 2**20, others_peak / 2**20)
+
+
+def linlab_marks(out: Path) -> dict[str, str]:
+    """Map each student's exercise to its status and score."""
+    return {
+        f"{result.student}, {exercise.name}": f"{exercise.status} {exercise.score:g}"
+        for result in _results(out)
+        for exercise in result.exercises
+    }
+
+
+def _results(out: Path) -> list[Result]:
+    paths = out.glob("students/*/result.json")
+    return [msgspec.json.decode(path.read_bytes(), type=Result) for path in paths]
 
 
 def linlab_verdicts(out: Path) -> Verdicts:
     """Without follow-through credit, which no other grader gives."""
-    paths = out.glob("students/*/result.json")
     return {
         result.student: frozenset(
             each.name
             for each in result.exercises
             if each.status == "passed" and not each.follow_through
         )
-        for result in (msgspec.json.decode(path.read_bytes(), type=Result) for path in paths)
+        for result in _results(out)
     }

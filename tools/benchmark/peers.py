@@ -28,6 +28,20 @@ warnings.simplefilter("ignore")
 hypothesis.settings.register_profile("peer", hypothesis.settings(), phases=["explicit", "generate"])
 hypothesis.settings.load_profile("peer")
 """
+# A notebook does without pytest, so these stand in for its `parametrize`.
+_CASES = """
+def parametrize(names, values, **options):
+    names = names.replace(",", " ").split() if isinstance(names, str) else names
+    own = [dict(zip(names, [value] if len(names) == 1 else value)) for value in values]
+    def decorate(test):
+        test.cases = [case | more for case in getattr(test, "cases", [{}]) for more in own]
+        return test
+    return decorate
+
+def run_cases(test, student):
+    for case in getattr(test, "cases", [{}]):
+        test(student=student, **case)
+"""
 _CONFTEST = f"""{_SETTINGS}
 import pathlib, pytest, runpy
 failed = set()
@@ -135,11 +149,13 @@ def _write_notebook(suite: Suite, path: Path) -> None:
         return nbformat.v4.new_code_cell(source, metadata=metadata)  # type: ignore[no-untyped-call]
 
     names = ", ".join(f"{name}={name}" for name in suite.tests)
-    setup = f"{_SETTINGS}\nstudent = types.SimpleNamespace({names})\n{_without_pytest(suite)}"
+    setup = (
+        f"{_SETTINGS}{_CASES}\nstudent = types.SimpleNamespace({names})\n{_without_pytest(suite)}"
+    )
     cells = [cell(make_solution(suite.assignment), "answers", "solution")]
     cells.append(cell(setup, "tests", "locked"))
     for name, tests in suite.tests.items():
-        calls = [f"{t.name}(student=student, **{case!r})" for t in tests for case in t.parameters]
+        calls = [f"run_cases({test.name}, student)" for test in tests]
         cells.append(cell("\n".join(calls), name, "grade", points=1))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})  # type: ignore[no-untyped-call]
@@ -149,7 +165,8 @@ def _write_notebook(suite: Suite, path: Path) -> None:
 
 def _without_pytest(suite: Suite) -> str:
     path = suite.assignment.tests_path("hidden")
-    module = ast.parse(path.read_text("utf-8").replace("__file__", repr(str(path))))
+    source = path.read_text("utf-8").replace("__file__", repr(str(path)))
+    module = ast.parse(source.replace("pytest.mark.parametrize", "parametrize"))
     module.body = [node for node in module.body if ast.unparse(node) != "import pytest"]
     for node in module.body:
         if isinstance(node, ast.FunctionDef):

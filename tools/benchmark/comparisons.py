@@ -1,0 +1,148 @@
+"""The parts that put `linlab grade` beside other graders, and beside its own first release."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from autograder.grading.batch.pool import all_cores
+from autograder.grading.suite import load_suite
+from tools.benchmark.bench import BASELINE, COURSE, NO_SEARCH, Bench, Rows
+from tools.benchmark.cohort import Cohort, make_cohort
+from tools.benchmark.measure import Cost, Verdicts, linlab_marks, linlab_verdicts
+from tools.benchmark.peers import floor, fresh_pytest, stock_nbgrader
+
+SLOWEST = ("hw2", "hw4", "hw5", "hw8", "hw9", "hw10")
+_MOST_LISTED = 20
+
+# A peer takes a suite, a class, a new folder and the number of jobs.
+Peer = Callable[..., tuple[Cost, Verdicts]]
+
+
+def peers(bench: Bench) -> Rows:
+    nbgrader = {"nbgrader, trimmed": partial(stock_nbgrader, lean=True)}
+    yield from _beside(bench, "hw6", bench.sizes.students, nbgrader, has_floor=True)
+    for name in ("hw2", "hw5"):
+        yield from _beside(bench, name, bench.sizes.course_students, nbgrader)
+
+
+def more_peers(bench: Bench) -> Rows:
+    others = {
+        "nbgrader, as installed": partial(stock_nbgrader, lean=False),
+        "pytest, trimmed": partial(fresh_pytest, lean=True),
+        "pytest, as installed": partial(fresh_pytest, lean=False),
+    }
+    yield from _beside(bench, "hw6", bench.sizes.students, others)
+
+
+def _beside(
+    bench: Bench, name: str, size: int, others: Mapping[str, Peer], *, has_floor: bool = False
+) -> Rows:
+    assignment = COURSE.assignment(name)
+    cohort, suite = make_cohort(assignment, size, for_peers=True), load_suite(assignment, "hidden")
+    yield [
+        f"{name}, {size} students", "wall, s", "CPU each, ms",
+        "wall against linlab, no search", "and with", "CPU of linlab against it, no search",
+        "and with", "verdicts that agree",
+    ]  # fmt: skip
+    quick, quick_out = bench.grade(name, cohort, NO_SEARCH)
+    full, out = bench.grade(name, cohort)
+    expected = linlab_verdicts(out)
+
+    def row(label: str, cost: Cost, verdicts: Verdicts) -> list[str]:
+        total = len(verdicts) * len(suite.tests)
+        same = total - sum(len(verdicts[student] ^ expected[student]) for student in verdicts)
+        ratios = [cost.wall / ours.wall for ours in (quick, full)]
+        ratios += [ours.cpu / cost.cpu for ours in (quick, full)]
+        figures = f"{cost.wall:.1f}", f"{cost.cpu / size * 1000:,.0f}"
+        return [label, *figures, *(f"{ratio:.2f}" for ratio in ratios), f"{same:,} of {total:,}"]
+
+    yield row(f"`linlab grade {NO_SEARCH}`", quick, linlab_verdicts(quick_out))
+    yield row("`linlab grade`", full, expected)
+    if has_floor:
+        yield row("the floor, on one core", *floor(suite, cohort))
+    sample = min(size, max(bench.sizes.peer_students, 2 * all_cores()))
+    for label, peer in others.items():
+        run = partial(peer, suite)
+        yield row(label, *_for_whole_class(bench, run, cohort, sample))
+    if sample < size:
+        yield (
+            f"{' and '.join(others)} ran the first {sample} students, and the first {all_cores()}"
+            " alone. The row extends the line through those two runs, so start-up counts once.\n"
+        )
+    else:
+        yield "Every grader ran the whole class.\n"
+
+
+def _for_whole_class(bench: Bench, run: Peer, cohort: Cohort, sample: int) -> tuple[Cost, Verdicts]:
+    """Return a peer's cost on a class, estimated from its first students if `sample` is fewer."""
+    cores = all_cores()
+
+    def on_first(count: int) -> tuple[Cost, Verdicts]:
+        return run(dict(islice(cohort.items(), count)), bench.new_folder(), min(cores, count))
+
+    on_first(1)  # The first run compiles the peer's modules.
+    cost, verdicts = on_first(sample)
+    if sample == len(cohort):
+        return cost, verdicts
+    least, _ = on_first(cores)
+    factor = (len(cohort) - cores) / (sample - cores)
+    wall = least.wall + (cost.wall - least.wall) * factor
+    return Cost(wall, least.cpu + (cost.cpu - least.cpu) * factor), verdicts
+
+
+def baseline(bench: Bench) -> Rows:
+    size = bench.sizes.course_students
+    yield [
+        f"{size} students", f"{BASELINE}, wall s", "no search", "with search",
+        f"{BASELINE}, CPU ms each", "no search", "with search",
+        "wall ratio, no search", "with search", "CPU ratio, no search", "with search",
+        "verdicts that differ",
+    ]  # fmt: skip
+
+    def row(label: str, costs: list[Cost], differing: int, total: int) -> list[str]:
+        old, *ours = costs
+        return [
+            label,
+            *(f"{cost.wall:.1f}" for cost in costs),
+            *(f"{cost.cpu / size * 1000:,.0f}" for cost in costs),
+            *(f"{cost.wall / old.wall:.2f}" for cost in ours),
+            *(f"{cost.cpu / old.cpu:.2f}" for cost in ours),
+            f"{differing} of {total:,}",
+        ]
+
+    sums, differences, total = [Cost(0, 0)] * 3, list[str](), 0
+    for name in SLOWEST:
+        assignment = COURSE.assignment(name)
+        cohort, count = make_cohort(assignment, size), size * len(assignment.exercise_names)
+        runs = [
+            bench.grade(name, cohort, checkout=bench.baseline),
+            bench.grade(name, cohort, NO_SEARCH),
+            bench.grade(name, cohort),
+        ]
+        costs = [cost for cost, _ in runs]
+        found = list(_differences(name, *(out for _, out in runs)))
+        yield row(name, costs, len(found), count)
+        sums = [Cost(a.wall + b.wall, a.cpu + b.cpu) for a, b in zip(sums, costs, strict=True)]
+        differences += found
+        total += count
+    yield row("all six", sums, len(differences), total)
+    yield f"A verdict is an exercise's status and score. {BASELINE} has no search."
+    yield from differences[:_MOST_LISTED]
+
+
+def _differences(name: str, *outs: Path) -> Iterator[str]:
+    marks = list(map(linlab_marks, outs))
+    for key in sorted(set().union(*marks)):
+        if len(set(seen := [own.get(key, "none") for own in marks])) > 1:
+            yield f"- {name}, {key}: {'; '.join(seen)}"
+
+
+def course(bench: Bench) -> Rows:
+    size = bench.sizes.course_students
+    yield [f"{size} students", "wall, s, no search", "with", "CPU each, ms, no search", "with"]
+    for assignment in COURSE.assignments(f"hw{number}" for number in range(1, 11)):
+        name, cohort = assignment.name, make_cohort(assignment, size)
+        costs = [bench.grade(name, cohort, NO_SEARCH)[0], bench.grade(name, cohort)[0]]
+        walls = (f"{cost.wall:.1f}" for cost in costs)
+        yield [name, *walls, *(f"{cost.cpu / size * 1000:,.0f}" for cost in costs)]
