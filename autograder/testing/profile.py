@@ -60,7 +60,7 @@ def in_force() -> Iterator[None]:
     from hypothesis import settings
 
     before = settings.get_current_profile_name()
-    activate()
+    settings.load_profile("linlab")
     try:
         yield
     finally:
