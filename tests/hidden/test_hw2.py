@@ -83,7 +83,7 @@ def squared_norm_gradient(theta):
 @given(vectors(size=1, longest=4), learning_rates(), st.integers(2, 6))
 @example(np.array([0.5, -1.5]), 0.25, 3)
 def test_path(student, theta0, lr, n_steps):
-    """The path is theta0, then θ after each step against the gradient."""
+    """The path is theta0, then θ after each step opposite to the gradient."""
     arguments = two_wells_gradient, theta0, lr, n_steps
     assert_agrees(student.batch_gradient_descent, reference.batch_gradient_descent, *arguments)
 
@@ -94,7 +94,7 @@ def test_path(student, theta0, lr, n_steps):
     [(1, 0.1, 0), (1, 0.1, 1), (1, 0.4, 60), (0, 0.1, 3), (1, 1e-3, 1200), (1e-9, 4.0, 24)],
 )
 def test_path_takes_exactly_n_steps(student, start, lr, n_steps):
-    """It takes exactly n_steps steps: none or many, at rest or diverging."""
+    """It takes exactly n_steps steps: none or many, with a zero gradient, or diverging."""
     arguments = squared_norm_gradient, start * np.array([2.0, -1.0]), lr, n_steps
     assert_agrees(student.batch_gradient_descent, reference.batch_gradient_descent, *arguments)
 
@@ -112,7 +112,7 @@ def test_path_from_any_start(student):
 
 @exercise("batch_gradient_descent", points=1)
 def test_starts_meet_only_on_a_convex_function(student):
-    """On J, all starts end at the least-squares θ. On two wells, they part."""
+    """On J, all runs end at the least-squares θ. With two local minima, their ends differ."""
     X, y, _ = TALL
     ends = []
     for theta0 in (np.array([2.0, 1.0]), np.array([-2.0, -1.5])):
@@ -127,7 +127,7 @@ def test_starts_meet_only_on_a_convex_function(student):
 @given(regression_problems(), learning_rates(), seeds())
 @example(TALL, 0.25, 3)
 def test_sgd(student, problem, lr, seed):
-    """Each example in the order takes one step, from where the last one ended."""
+    """Each example in the order takes one step, starting where the previous step ended."""
     order = np.random.default_rng(seed).permutation(len(problem[0]))
     assert_agrees(student.sgd_epoch, reference.sgd_epoch, *problem, lr, order)
 
@@ -141,7 +141,7 @@ def test_sgd_in_any_order(student):
 
 @exercise("sgd_epoch", points=3)
 def test_sgd_on_any_problem(student):
-    """It holds for one example or many, one feature or many, integers, and large steps."""
+    """It works for one example or many, one feature or many, integers, and large steps."""
     for X, y, theta in EDGES:
         assert_agrees(student.sgd_epoch, reference.sgd_epoch, X, y, theta, 1e-3, np.arange(len(y)))
     assert_agrees(student.sgd_epoch, reference.sgd_epoch, *TALL, 3, np.arange(4))
@@ -177,7 +177,7 @@ def test_minibatches(student, n_batches, batch_size, seed):
 
 @exercise("make_minibatches", points=3)
 def test_minibatches_of_any_size(student):
-    """What is left over makes a shorter last batch, and no batch is empty."""
+    """The remaining examples form a shorter last batch, and no batch is empty."""
     sizes = [(7, 3), (10, 4), (11, 4), (3, 5), (4, 4), (5, 1), (1, 1), (1, 3), (3001, 300)]
     sizes += [(count * size, size) for count in range(2, 6) for size in range(2, 6)]
     for n, batch_size in [*sizes, (40, 4), (30, 1)]:
@@ -186,7 +186,7 @@ def test_minibatches_of_any_size(student):
 
 @exercise("make_minibatches", points=4)
 def test_minibatches_are_random(student):
-    """rng alone decides the batches, and any indices may end up together, or last."""
+    """Only rng gives the randomness. Any indices can share a batch, or be in the last one."""
 
     def groups(n, batch_size):
         return lambda rng: group_numbers(batches_of(student, n, batch_size, rng))
@@ -201,7 +201,7 @@ def test_minibatches_are_random(student):
 @exercise("minibatch_epoch", points=7)
 @given(arrays((6, 2)), arrays((6,)), arrays((2,)), learning_rates(), st.integers(2, 3), seeds())
 def test_minibatch_epoch(student, X, y, theta, lr, batch_size, seed):
-    """Each batch takes one step on its own mean objective, from where the last one ended."""
+    """Each batch takes one step on its own mean objective, from the previous result."""
     batches = reference.make_minibatches(len(y), batch_size, np.random.default_rng(seed))
     assert_agrees(student.minibatch_epoch, reference.minibatch_epoch, X, y, theta, lr, batches)
 
@@ -216,7 +216,7 @@ def test_minibatch_epoch_on_any_batches(student):
 
 @exercise("minibatch_epoch", points=2)
 def test_minibatch_epoch_at_the_extremes(student):
-    """One batch of everything is a batch step, and batches of one are SGD."""
+    """One batch of all examples gives a batch step, and batches of one example give SGD."""
     theta, order = TALL[2], np.array([2, 0, 3, 1])
     assert_close(student.minibatch_epoch(*TALL, 3, [order]), theta - 3 * gradient_of_j(theta))
     singles = list(order[:, None])
@@ -227,7 +227,7 @@ def test_minibatch_epoch_at_the_extremes(student):
 
 @exercise("minibatch_epoch", points=2)
 def test_minibatch_epoch_on_any_problem(student):
-    """It holds for one example or many, one feature or many, and integers."""
+    """It works for one example or many, one feature or many, and integers."""
     for X, y, theta in EDGES:
         batches = reference.make_minibatches(len(y), 1 + len(y) // 2, np.random.default_rng(0))
         for each in (batches, list(np.arange(len(y))[:5, None])):
@@ -240,7 +240,7 @@ def test_minibatch_epoch_on_any_problem(student):
 @given(matrices(), seeds())
 @example(TALL[0], 1)
 def test_combined_gradient(student, per_shard, seed):
-    """It is the mean over all the examples, so a larger shard counts for more."""
+    """It is the mean over all the examples, so a larger shard has more weight."""
     sizes = 1 + np.random.default_rng(seed).permutation(9)[: len(per_shard)]
     per_example = np.repeat(per_shard, sizes, axis=0)
     assert_close(student.combine_gradients(per_shard, sizes), per_example.mean(axis=0))
@@ -248,7 +248,7 @@ def test_combined_gradient(student, per_shard, seed):
 
 @exercise("combine_gradients", points=2)
 def test_combined_gradient_of_any_shards(student):
-    """It holds for one shard or many, one feature or many, and equal or huge sizes."""
+    """It works for one shard or many, one feature or many, and equal or huge sizes."""
     for gradients, _, _ in EDGES:
         rank = np.arange(len(gradients))
         for sizes in (rank + 2, np.full(len(rank), 3), 1 + rank % 2 * 10**6):
@@ -285,7 +285,7 @@ def in_the_unit_cube(point):
 @exercise("segment_in_set", points=4)
 @given(arrays((2, 2)), st.sampled_from([3, 5, 9]))
 def test_segment(student, ends, n_points):
-    """It is True in a disc, and False once the middle of the segment is taken out."""
+    """It is True in a disc, and False when the middle of the segment is removed from the set."""
     assert_equal(student.segment_in_set(in_a_disc, *ends, n_points), True)
     # The hole is wide enough that points which stop short of an end still fall into it.
     outside_the_middle = everywhere_but(ends.mean(axis=0), np.linalg.norm(ends[1] - ends[0]) / 5)
@@ -295,7 +295,7 @@ def test_segment(student, ends, n_points):
 @exercise("segment_in_set", points=3)
 @pytest.mark.parametrize("n_points", [2, 3, 4, 5, 7, 9, 11, 50, 301])
 def test_segment_tries_the_stated_points(student, n_points):
-    """Each of the n_points points counts, both ends among them, and no other point does."""
+    """The result depends on all n_points points, including both ends, and on no other point."""
     a, b = np.array([1.0, -2.0]), np.array([-3.0, 0.5])
     points = np.linspace(a, b, n_points)
     dots = at_those_points_only.bind(origin=a, step=points[1] - a, count=n_points)
@@ -309,7 +309,7 @@ def test_segment_tries_the_stated_points(student, n_points):
 
 @exercise("segment_in_set", points=1)
 def test_any_segment(student):
-    """It holds in any dimension, on a set's boundary, and when a is b."""
+    """It works in any dimension, on a set's boundary, and when a is b."""
     for a, b in as_arrays(
         ([-1.0], [1.0]),
         ([0.0], [1.5]),
@@ -330,14 +330,14 @@ def sum_of_exponentials(point):
 @given(arrays((2, 2)), st.integers(1, 9).map(lambda tenths: tenths / 10))
 @example(np.array([[2.0, 0.5], [-1.0, 0.25]]), 0.25)
 def test_gap(student, ends, t):
-    """The gap is the chord's height less the function's, with weight t on a."""
+    """The gap is the chord's height minus the function's, with weight t on a."""
     assert_agrees(student.convexity_gap, reference.convexity_gap, sum_of_exponentials, *ends, t)
 
 
 @exercise("convexity_gap", points=3)
 @pytest.mark.parametrize("t", [0.5, 0.125, 0.0, 1.0, 1e-5])
 def test_gap_of_any_function(student, t):
-    """It is negative over a hump and 0 at the ends, in any dimension."""
+    """It is negative where f is above the chord, and 0 at the ends, in any dimension."""
     for ends in as_arrays(([-1.0], [1.0]), ([1.0, -0.5, 0.0], [-1.0, 1.0, 0.25]), ([2.0], [2.0])):
         for f in (two_wells, squared_norm):
             assert_agrees(student.convexity_gap, reference.convexity_gap, f, *ends, t)
@@ -354,13 +354,13 @@ def has_a_clear_largest_eigenvalue(X):
 @given(matrices().filter(has_a_clear_largest_eigenvalue))
 @example(np.array([[1.0, 2.0], [0.5, 1.5], [2.0, 1.0]]))
 def test_stable_rate(student, X):
-    """It is 2 over the largest eigenvalue of XᵀX/n."""
+    """It is 2 divided by the largest eigenvalue of XᵀX/n."""
     assert_close(student.max_stable_learning_rate(X), 2 * len(X) / np.linalg.norm(X, 2) ** 2)
 
 
 @exercise("max_stable_learning_rate", points=1)
 def test_descent_diverges_above_the_stable_rate(student):
-    """Descent on J settles just below that rate, and blows up just above it."""
+    """Gradient descent on J converges just below that rate, and diverges just above it."""
     rate = numbers(student.max_stable_learning_rate(TALL[0]), ())
     below, above = (
         reference.batch_gradient_descent(gradient_of_j, TALL[2], factor * rate, 300)[-1]
@@ -371,7 +371,7 @@ def test_descent_diverges_above_the_stable_rate(student):
 
 @exercise("max_stable_learning_rate", points=3)
 def test_stable_rate_of_any_matrix(student):
-    """It holds for any shape and scale, and for zero or repeated columns."""
+    """It works for any shape and scale, and for zero or repeated columns."""
     for X in (
         *(X * np.linspace(1, 3, X.shape[1]) for X, _, _ in EDGES if X.any()),
         *(scale * np.array([[2.0, -2.0], [0.5, 0.5]]) for scale in (1, 1e-6, 100)),
@@ -384,7 +384,7 @@ def test_stable_rate_of_any_matrix(student):
 @given(arrays((4, 2), size=1.5), learning_rates(), st.integers(2, 6))
 @example(np.array([[1.5], [-1.5], [0.5]]), 0.2, 5)
 def test_restarts(student, starts, lr, n_steps):
-    """It is the end of the run that ends lowest."""
+    """It is the end point with the lowest f."""
     arguments = two_wells, two_wells_gradient, starts, lr, n_steps
     assert_agrees(student.best_of_restarts, reference.best_of_restarts, *arguments)
 
@@ -392,7 +392,7 @@ def test_restarts(student, starts, lr, n_steps):
 @exercise("best_of_restarts", points=3)
 @pytest.mark.parametrize("offset", [0, -50, 1e12])
 def test_restarts_are_judged_by_their_ends(student, offset):
-    """Only f at the ends decides, wherever the best run stands and whatever f's sign and size."""
+    """Only f at the end points matters, for any order of the runs and any sign or size of f."""
     shifted = two_wells_shifted.bind(wells=two_wells, offset=offset)
     for turn in range(3):
         starts = np.roll([[0.95], [-0.2], [1.6]], turn, axis=0)
@@ -408,7 +408,7 @@ def test_restarts_are_judged_by_their_ends(student, offset):
 @exercise("best_of_restarts", points=2)
 @pytest.mark.parametrize(("lr", "n_steps"), [(0.1, 0), (0.1, 1), (1.25, 4), (1e-3, 400)])
 def test_restarts_take_exactly_n_steps(student, lr, n_steps):
-    """Each run takes exactly n_steps steps, even uphill, and there may be one start."""
+    """Each run takes exactly n_steps steps, even if f increases, and one start is enough."""
     for starts in ([[3.0, 1.0], [-1.0, 2.0]], [[2.0, -1.0, 0.5]], [[1.0], [-1 + 2.0**-30], [2.0]]):
         arguments = squared_norm, squared_norm_gradient, np.array(starts), lr, n_steps
         assert_agrees(student.best_of_restarts, reference.best_of_restarts, *arguments)
@@ -416,7 +416,7 @@ def test_restarts_take_exactly_n_steps(student, lr, n_steps):
 
 @exercise("best_of_restarts", points=1)
 def test_restarts_with_a_tie(student):
-    """On a tie, it is one of the best ends."""
+    """On a tie, it is one of the best end points."""
     starts = np.array([[8.0, 8.0], [4.0, -8.0], [-4.0, 8.0]])
     best = student.best_of_restarts(squared_norm, squared_norm_gradient, starts, 0.25, 2)
     assert_close(best, [1, -2] if numbers(best, (2,))[0] > 0 else [-1, 2])

@@ -48,19 +48,19 @@ def test_path(student):
 
 @exercise("batch_gradient_descent")
 def test_path_of_no_steps(student):
-    """With no steps, the path is the start alone."""
+    """With no steps, the path has only the starting point."""
     assert_close(student.batch_gradient_descent(twice, THETA, 0.25, 0), [THETA])
 
 
 @exercise("sgd_epoch")
 def test_sgd(student):
-    """Three steps, on rows 2, 0 and 1."""
+    """It takes three steps, on rows 2, 0 and 1."""
     assert_close(student.sgd_epoch(X, Y, THETA, 0.1, np.array([2, 0, 1])), [0.087, 0.14])
 
 
 @exercise("make_minibatches")
 def test_minibatches(student):
-    """Seven examples in threes make batches of 3, 3 and 1."""
+    """Seven examples with a batch size of 3 give batches of 3, 3 and 1."""
     batches = index_arrays(student.make_minibatches(7, 3, np.random.default_rng(0)))
     assert_partition(batches, 7, omits="drops_the_last_batch", repeats="repeats_examples")
     assert_equal([len(batch) for batch in batches], [3, 3, 1], "the sizes")
@@ -68,7 +68,7 @@ def test_minibatches(student):
 
 @exercise("make_minibatches")
 def test_minibatches_are_random(student):
-    """rng alone decides the batches."""
+    """The randomness of the batches comes only from rng."""
     assert_follows_rng(
         lambda rng: group_numbers(index_arrays(student.make_minibatches(30, 5, rng))),
         ignores="ignores_rng",
@@ -78,14 +78,14 @@ def test_minibatches_are_random(student):
 
 @exercise("minibatch_epoch")
 def test_minibatch_epoch(student):
-    """Two steps: on rows 2 and 0, then on row 1."""
+    """It takes two steps: on rows 2 and 0, then on row 1."""
     batches = [np.array([2, 0]), np.array([1])]
     assert_close(student.minibatch_epoch(X, Y, THETA, 0.1, batches), [0.095, -0.15])
 
 
 @exercise("combine_gradients")
 def test_combined_gradient(student):
-    """Shards of 5, 2 and 3 examples."""
+    """It is correct for shards of 5, 2 and 3 examples."""
     assert_close(student.combine_gradients(X, np.array([5, 2, 3])), [0.8, 1.3])
 
 
@@ -99,14 +99,14 @@ def test_segment(student):
 
 @exercise("segment_in_set")
 def test_segment_includes_its_ends(student):
-    """The ends count too."""
+    """The end points are tested too."""
     a, b = np.array([2.0, 0.0]), np.array([3.25, 0.0])
     assert_equal(student.segment_in_set(in_a_ring, a, b, 3), False)
 
 
 @exercise("convexity_gap")
 def test_gap(student):
-    """At t = 0.25, the chord of ‖θ‖² from (4, 0) to (0, 2) lies 3.75 above it."""
+    """At t = 0.25, the chord of ‖θ‖² from (4, 0) to (0, 2) is 3.75 above the function."""
     a, b = np.array([4.0, 0.0]), np.array([0.0, 2.0])
     assert_close(student.convexity_gap(squared_norm, a, b, 0.25), 3.75)
 
@@ -121,11 +121,11 @@ def test_gap_of_a_convex_function(student, ends):
 
 @exercise("max_stable_learning_rate")
 def test_stable_rate(student):
-    """The limit for three examples with two features."""
+    """The limit is correct for three examples with two features."""
     assert_close(student.max_stable_learning_rate(X), 0.53752470)
 
 
 @exercise("best_of_restarts")
 def test_restarts(student):
-    """Of three runs on ‖θ‖², the last ends lowest."""
+    """Of three runs on ‖θ‖², the last has the lowest end point."""
     assert_close(student.best_of_restarts(squared_norm, twice, X, 0.25, 2), [-0.25, 0.25])
