@@ -1,6 +1,7 @@
 """A message is an id and parameters. Its words come from a catalogue when it is shown."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import partial
 from numbers import Integral, Real
 from string import Formatter
@@ -9,10 +10,13 @@ from typing import Any, Self
 from autograder.messages.catalogue import CURRENT, Catalogue, english
 from autograder.messages.current import translate
 
-_SEPARATORS = ("list", "and", "or", "sentences")
+_SEPARATORS = ("list", "and", "or", "clauses", "sentences")
 # Plain text in a parameter with one of these names may be the course's, and is looked up as that.
 # Any other parameter may be a student's own name for something, and stays as it is.
 _COURSE_TEXT = ("cause", "concept", "cover", "expected", "hint", "parts", "title", "what")
+# These are Chinese and Japanese characters and their punctuation, which take no space between them.
+_UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]"
+_NEEDLESS_SPACE = re.compile(f"{_UNSPACED} {_UNSPACED}")
 
 
 class Message(str):
@@ -67,11 +71,27 @@ def _translated(value: object) -> object:
     return translate(value) if type(value) is str else value
 
 
+def _joined(pieces: Iterable[str]) -> str:
+    """Join the pieces of a translation, without a space where Chinese meets Chinese.
+
+    A translator puts spaces round a placeholder, not knowing which script its value will be in.
+    """
+    text = ""
+    for piece in pieces:
+        if _NEEDLESS_SPACE.fullmatch(text[-2:] + piece[:1]):
+            text = text[:-1]
+        elif _NEEDLESS_SPACE.fullmatch(text[-1:] + piece[:2]):
+            piece = piece[1:]
+        text += piece
+    return text
+
+
 class _Renderer(Formatter):
     """Fills in templates. Besides Python's own formats, a placeholder may have these.
 
-    `{score:points}` is a score. `{names:list}`, `{names:and}`, `{names:or}` and `{parts:sentences}`
-    join a list. With `code ` in front, as in `{names:code and}`, each item is put in backticks.
+    `{score:points}` is a score. `{names:list}`, `{names:and}`, `{names:or}`, `{facts:clauses}` and
+    `{parts:sentences}` join a list. With `code ` in front, as in `{names:code and}`, each item is
+    put in backticks.
     """
 
     def __init__(self, catalogue: Catalogue) -> None:
@@ -83,10 +103,17 @@ class _Renderer(Formatter):
             template = template(parameters["count"])
         elif not isinstance(template, str):
             template = template["one" if parameters["count"] == 1 else "other"]
-        if self._catalogue is not english:
-            own = parameters.keys() & _COURSE_TEXT
-            parameters = parameters | {name: _translated(parameters[name]) for name in own}
-        return self.vformat(template, (), parameters)
+        if self._catalogue is english:
+            return self.vformat(template, (), parameters)
+        own = parameters.keys() & _COURSE_TEXT
+        parameters = parameters | {name: _translated(parameters[name]) for name in own}
+        pieces = []
+        for words, name, spec, conversion in self.parse(template):
+            pieces.append(words)
+            if name is not None:
+                value = self.convert_field(parameters[name], conversion)
+                pieces.append(self.format_field(value, spec or ""))
+        return _joined(pieces)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Message):
@@ -96,5 +123,7 @@ class _Renderer(Formatter):
         if (separator := format_spec.removeprefix("code ")) in _SEPARATORS:
             items = [self.format_field(item, "") for item in value]
             quoted = [f"`{item}`" for item in items] if separator != format_spec else items
-            return self.render(f"common.separator_{separator}", {}).join(quoted)
+            between = self.render(f"common.separator_{separator}", {})
+            pieces = [piece for item in quoted for piece in (between, item)][1:]
+            return "".join(pieces) if self._catalogue is english else _joined(pieces)
         return format(value, format_spec)

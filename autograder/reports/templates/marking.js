@@ -1,12 +1,13 @@
 // Runs a marker's page. A mark has the fields of `Mark` in gradebook/written/marks.py.
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { assignment, folder, marker, maxima, answers } = JSON.parse(byId("data").textContent);
+const { assignment, folder, marker, maxima, answers, texts } = JSON.parse(byId("data").textContent);
 const prefix = `linlab/1/${folder}/${assignment}/${encodeURIComponent(marker.toLowerCase())}/`;
 // This maps an answer's id to its draft: the `mark`, the rubric's `ticks`, and whether it `isSaved`.
 const drafts = new Map();
 let place = 0;
 
+const text = (name, values) => texts[name].replace(/\{(\w+)\}/g, (_, key) => values[key]);
 const timeOf = (mark) => (mark ? Date.parse(mark.time) : 0);
 const markOf = (answer) => drafts.get(answer.id)?.mark;
 const hasPoints = (answer) => typeof markOf(answer)?.points === "number";
@@ -20,9 +21,9 @@ function isDone(answer) {
   return isInRange && (!answer.is_disputed || hasSeenAll(answer));
 }
 
-function tell(id, text) {
-  byId(id).textContent = text;
-  byId(id).hidden = !text;
+function tell(id, words) {
+  byId(id).textContent = words;
+  byId(id).hidden = !words;
 }
 
 // Each answer has a key of its own, so that two tabs do not overwrite each other's work.
@@ -65,7 +66,7 @@ function readPoints() {
   const typed = byId("points").value.normalize("NFKC").trim().replace(",", ".");
   const maximum = maxima[answers[place].question];
   const isValid = /^(\d+\.?\d*|\.\d+)$/.test(typed) && Number(typed) <= maximum;
-  tell("fault", typed && !isValid ? `Give a number from 0 to ${maximum}.` : "");
+  tell("fault", typed && !isValid ? text("out_of_range", { maximum }) : "");
   change({ points: isValid ? Number(typed) : null });
 }
 
@@ -77,10 +78,11 @@ function setPoints(points, isTicked) {
 
 function showProgress() {
   const answer = answers[place];
-  const pending = unsaved() ? ` · ${unsaved()} not yet in a file` : "";
-  byId("progress").textContent = `${answers.filter(isDone).length} of ${answers.length} marked${pending}`;
+  const pending = unsaved() ? ` · ${text("unsaved", { number: unsaved() })}` : "";
+  byId("progress").textContent = text("progress", { marked: answers.filter(isDone).length, total: answers.length }) + pending;
   const peers = answers.filter((other) => other.question === answer.question);
-  const label = (other, index) => `${index + 1} of ${peers.length}${isDone(other) ? " ✓" : ""}`;
+  const position = (index) => text("place", { number: index + 1, total: peers.length });
+  const label = (other, index) => position(index) + (isDone(other) ? " ✓" : "");
   byId("place").replaceChildren(...peers.map((other, index) => new Option(label(other, index), other.id)));
   byId("place").value = answer.id;
   byId("confirm").hidden = !hasPoints(answer) || hasSeenAll(answer);
@@ -88,8 +90,9 @@ function showProgress() {
 }
 
 function describe(mark) {
-  const points = mark.points === null ? "no points" : mark.points;
-  return `${mark.by} gave ${points}${mark.comment ? `: ${mark.comment}` : "."}`;
+  const points = mark.points ?? text("no_points");
+  if (!mark.comment) return text("gave", { marker: mark.by, points });
+  return text("gave_with_comment", { marker: mark.by, points, comment: mark.comment });
 }
 
 function showAnswer(answer) {
@@ -104,12 +107,12 @@ function showAnswer(answer) {
   byId("pictures").replaceChildren(...answer.pictures.map(image));
   const [summary, names] = byId("whose").children;
   const count = answer.students.length;
-  summary.textContent = count > 1 ? `${count} students wrote this, and share its mark` : "Whose is this?";
+  summary.textContent = count > 1 ? text("shared", { number: count }) : text("whose");
   names.textContent = answer.students.join(", ");
   byId("whose").open = false;
-  const lines = answer.earlier.map((mark) => `On an earlier version of this answer, ${describe(mark)}`);
+  const lines = answer.earlier.map((mark) => text("earlier", { mark: describe(mark) }));
   lines.push(...answer.others.map(describe));
-  if (answer.others.some((mark) => mark.points !== null)) lines.push("Points that you give now replace their marks and comments.");
+  if (answer.others.some((mark) => mark.points !== null)) lines.push(text("replaces"));
   tell("others", lines.join("\n"));
 }
 
@@ -124,8 +127,8 @@ function show() {
   tell("fault", "");
   const marks = [...drafts.values()].map(({ mark }) => mark).filter((mark) => mark.question === answer.question);
   const comments = [...new Set(marks.map((mark) => mark.comment.trim()).filter(Boolean))];
-  const options = comments.map((text) => new Option(text.slice(0, 80), text));
-  byId("reuse").replaceChildren(new Option("Use an earlier comment…", ""), ...options);
+  const options = comments.map((comment) => new Option(comment.slice(0, 80), comment));
+  byId("reuse").replaceChildren(new Option(text("reuse"), ""), ...options);
   byId("reuse").hidden = !comments.length;
   byId("previous").disabled = place === 0;
   byId("next").disabled = place === answers.length - 1;
@@ -150,14 +153,14 @@ function nextUnmarked() {
 function save() {
   restore();
   const marks = [...drafts.values()].map((draft) => draft.mark);
-  const text = JSON.stringify({ format: 1, assignment, marks }, null, 1);
+  const json = JSON.stringify({ format: 1, assignment, marks }, null, 1);
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  link.href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
   link.download = `${assignment}-marks-${marker}.json`;
   link.click();
   for (const draft of drafts.values()) keep({ ...draft, isSaved: true });
   const left = answers.filter((answer) => !isDone(answer)).length;
-  tell("notice", `Send back ${link.download}, from your downloads. Still to mark: ${left}.`);
+  tell("notice", text("saved", { file: link.download, left }));
   showProgress();
 }
 
@@ -169,9 +172,9 @@ async function load(file) {
     const newer = own.filter((mark) => timeOf(mark) > timeOf(drafts.get(mark.answer)?.mark));
     newer.sort((one, other) => timeOf(one) - timeOf(other));
     for (const mark of newer) keep({ mark: { comment: "", replaces: [], ...mark }, ticks: [], isSaved: true });
-    tell("notice", `Marks by ${marker} in ${file.name}: ${own.length}. Newer than those here: ${newer.length}.`);
+    tell("notice", text("loaded", { marker, file: file.name, own: own.length, newer: newer.length }));
   } catch {
-    tell("notice", `${file.name} is not a file of marks for ${assignment}, so nothing was changed.`);
+    tell("notice", text("not_marks", { file: file.name, assignment }));
   }
   byId("load").value = "";
   show();

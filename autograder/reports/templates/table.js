@@ -34,7 +34,9 @@ function find(text) {
   for (const student of students) student.row.hidden = !words.every((word) => matches(student, word));
   const found = students.filter(({ row }) => !row.hidden).length;
   document.body.classList.toggle("finding", words.length > 0);
-  document.getElementById("found").textContent = words.length ? `${found} of ${students.length}` : "";
+  const output = document.getElementById("found");
+  const tally = output.dataset.text.replace("{found}", found).replace("{total}", students.length);
+  output.textContent = words.length ? tally : "";
 }
 
 function sort({ column, sign }) {

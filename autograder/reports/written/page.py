@@ -10,6 +10,7 @@ import msgspec
 from autograder.gradebook.store import Store
 from autograder.gradebook.written.marks import Mark, in_force, last_of_each_marker
 from autograder.gradebook.written.split import Task
+from autograder.messages.text import unfilled
 from autograder.reports.pages import render
 from autograder.reports.written.maths import with_maths
 
@@ -28,6 +29,7 @@ def render_marking(
         # A browser keeps a marker's work under this, apart from their work on other classes.
         "folder": hashlib.sha256(bytes(store.folder.resolve())).hexdigest()[:12],
         "marker": marker,
+        "texts": {name: str(message) for name, message in unfilled("marking_script").items()},
         "maxima": {question.name: question.points for question in questions},
         "answers": [_answer(store, marker.casefold(), task, marks) for task in tasks],
     }

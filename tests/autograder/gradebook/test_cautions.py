@@ -20,7 +20,7 @@ def test_staff_alone_are_told_of_an_untouched_stub(classroom):
 @pytest.mark.parametrize(
     ("files", "told"),
     [
-        ({MODULE: stub(), "answers.pdf": "%PDF"}, "is the untouched stub"),
+        ({MODULE: stub(), "answers.pdf": "%PDF"}, "is the unchanged stub"),
         ({MODULE: "import numpy\n"}, "has no `def`"),
         ({MODULE: ""}, "is empty"),
     ],

@@ -75,7 +75,7 @@ def test_a_later_hand_in_with_a_time_goes_by_that_time(classroom):
     days_late(classroom, "a", 0)
     classroom.grade({"HW_a_attempt_2026-03-05-10-00-00_a.py": RIGHT})
     assert classroom.scores == {"a": 60}
-    assert "goes by its own time" in classroom.column("notes")["a"]
+    assert "uses its own time" in classroom.column("notes")["a"]
 
 
 @pytest.mark.parametrize("harm", ["unlink", "empty"])

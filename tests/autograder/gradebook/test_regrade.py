@@ -28,10 +28,10 @@ def test_a_class_is_regraded_replayed_and_exported(confined, tmp_path):
     late = ("--due", "2026-03-01 23:59 +08:00", "--late-penalty", 10)
     assert "Graded 2 submissions." in grade("--course", course, *late)
     before = (out / "students/a/result.json").stat().st_ino
-    assert "Graded 0 submissions; 2 had not changed.\n0 scores moved." in grade()
+    assert "Graded 0 submissions; 2 had not changed.\n0 scores changed." in grade()
 
     files["HW_b_attempt_2026-03-02-10-00-00_a.py"] = RIGHT
-    assert "Graded 1 submission; 1 had not changed.\n1 score moved:\n  b: 74 -> 90" in grade()
+    assert "Graded 1 submission; 1 had not changed.\n1 score changed:\n  b: 74 -> 90" in grade()
     assert (out / "students/a/result.json").stat().st_ino == before
 
     shown = succeed("replay", out, "a", "logistic_loss")

@@ -39,7 +39,7 @@ def test_points_are_opt_in_and_students_never_see_the_rubric(classroom):
     classroom.grade(hand_in("a", "<b>A1</b>", "A2")).run("mark", "Ana")
     assert "Written questions" not in classroom.page("a")
     printed = merge(classroom, "Ana", {"<b>A1</b>": (3, "<i>Why?"), "A2": 4.5})
-    assert "0 scores moved" in printed and classroom.column("max_score") == {"a": "100"}
+    assert "0 scores changed" in printed and classroom.column("max_score") == {"a": "100"}
     page = classroom.page("a")
     assert "3 / 5" in page and "&lt;b&gt;A1" in page and "&lt;i&gt;Why?" in page
     assert "flat sigmoid" not in page
@@ -69,7 +69,7 @@ def test_a_final_score_by_hand_needs_no_marks_and_is_pointed_out(marking):
 
 
 def test_a_comment_needs_no_points(marking):
-    assert "0 scores moved" in merge(marking, "Ana", {"B1": (None, "See me.")})
+    assert "0 scores changed" in merge(marking, "Ana", {"B1": (None, "See me.")})
     assert "See me." in marking.page("b") and marking.column("status")["b"] == "unmarked"
 
 

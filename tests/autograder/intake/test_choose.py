@@ -112,7 +112,7 @@ def test_what_cannot_be_graded_is_flagged_for_that_student(choice, files, words)
 @pytest.mark.parametrize("other", ["answers.pdf", ".ipynb_checkpoints/a-checkpoint.py"])
 def test_a_stub_beside_what_may_be_the_work_is_pointed_out(choice, other):
     [caution] = choice({MODULE: STUB, other: f"%PDF\n{RIGHT}"}).cautions
-    assert "untouched stub" in caution and other in caution
+    assert "unchanged stub" in caution and other in caution
 
 
 def test_functions_need_not_come_from_def(choice):

@@ -63,7 +63,9 @@ def test_a_barely_begun_attempt_does_not_either(choices):
     attempts = [f"HW_jd_attempt_2026-03-0{day}-09-00-00_a.py" for day in (1, 2)]
     [found] = choices(dict(zip(attempts, (RIGHT, BEGUN), strict=True))).values()
     assert found.submission.source == RIGHT
-    assert found.cautions[1:] == ["The last attempt is barely begun, so an earlier one counts."]
+    assert found.cautions[1:] == [
+        "The last attempt has almost no work in it, so an earlier one counts."
+    ]
     [found] = choices(dict(zip(attempts, (RIGHT, ALL_BUT_ONE), strict=True))).values()
     assert found.submission.source == ALL_BUT_ONE and "lacks, to `separates`" in found.cautions[0]
 

@@ -5,6 +5,9 @@ import re
 import tomllib
 from string import Formatter
 
+import jinja2
+from jinja2 import nodes
+
 from autograder.messages.catalogue import ENGLISH_FOLDER
 from tests.support import ROOT
 
@@ -37,6 +40,26 @@ def uses():
                 case ast.Call(func=ast.Name(id="Message"), args=[ast.JoinedStr(values=parts)]):
                     pieces = [p.value if isinstance(p, ast.Constant) else r"\w+" for p in parts]
                     yield "".join(pieces), {keyword.arg for keyword in node.keywords}
+                case ast.Call(func=ast.Name(id="_say"), args=[ast.Constant() as text]):
+                    yield re.escape(text.value), set()
+    yield from uses_on_pages()
+    yield from uses_in_scripts()
+
+
+def uses_on_pages():
+    environment = jinja2.Environment(extensions=["jinja2.ext.do"])
+    for path in ROOT.glob("autograder/reports/templates/*.html"):
+        for call in environment.parse(path.read_text("utf-8")).find_all(nodes.Call):
+            if isinstance(call.node, nodes.Name) and call.node.name == "say":
+                name, keywords = call.args[0], {keyword.key for keyword in call.kwargs}
+                is_whole = isinstance(name, nodes.Const)
+                yield (name.value if is_whole else name.nodes[0].value + r"\w+"), keywords
+
+
+def uses_in_scripts():
+    script = (ROOT / "autograder/reports/templates/marking.js").read_text("utf-8")
+    for name, values in re.findall(r'\btext\("(\w+)"(?:, \{(.*?)\})?', script):
+        yield rf"marking_script\.{name}", set(re.findall(r"(?:^|,) (\w+)", values))
     for area, (file, call) in SCRIPTS.items():
         for name, arguments in re.findall(call, (ROOT / file).read_text("utf-8")):
             pattern = re.sub(r"\{\w+\}", r"\\w+", name)

@@ -162,7 +162,7 @@ def test_feedback_is_named_as_moodle_imports_it(classroom):
         "Ann Sample_71_assignsubmission_file/feedback.html": classroom.page("71"),
         "Bo 1_72_assignsubmission_file/feedback.html": classroom.page("72"),
     }
-    assert "upload-feedback.zip" in shown and "fresh worksheet" in shown
+    assert "upload-feedback.zip" in shown and "new worksheet" in shown
 
 
 def team_sheet(*groups):

@@ -106,7 +106,7 @@ def test_the_histogram_says_whom_it_counts_and_a_stub_needs_attention(classroom)
     assert "Scores 100 1 90 to under 100 1 80 to under 90 0" in text and "under 10 1 " in text
     assert "of 3 students" in text and "2 graded, and 1 set by staff." in text
     assert "Not counted: 1 flagged, 1 with no submission." in text
-    assert re.search(r"Needs attention.* b : [^:]*untouched stub.* Scores 100", text)
+    assert re.search(r"Needs attention.* b : [^:]*unchanged stub.* Scores 100", text)
 
 
 def test_a_score_on_an_edge_is_in_the_bin_that_names_it():

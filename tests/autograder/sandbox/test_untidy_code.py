@@ -118,8 +118,8 @@ SCRATCH = {
     "np.seterr(all='raise')": "raise')\", changes `np`",
     "globals().update(ZERO=1)": "changes `ZERO`",
     "__import__('numpy').seterr(all='raise')": "changes how `sigmoid` behaves",
-    function_source(stub(), "sigmoid"): "A later stub was set aside",
-    "def sigmoid(z): pass": "A later stub was set aside",
+    function_source(stub(), "sigmoid"): "A later stub was ignored",
+    "def sigmoid(z): pass": "A later stub was ignored",
 }
 
 

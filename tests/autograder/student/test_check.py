@@ -46,7 +46,7 @@ def test_a_failure_is_one_screen_that_names_the_mistake_and_the_next_step(studen
     assert "    expected [0.5, -0.5]   got [1.5, -1.5]" in lines
     assert "    Your result is the sum over the examples. The loss is their mean." in lines
     assert "✗ fit_logistic         Fix logistic_gradient first: this calls it." in lines
-    assert "The hidden tests go further, on stability" in done.stdout
+    assert "The hidden tests also cover stability" in done.stdout
     assert lines[-1] == "Next: work on logistic_gradient. For a hint: linlab hint logistic_gradient"
 
 

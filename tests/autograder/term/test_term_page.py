@@ -39,9 +39,15 @@ def test_who_is_behind_is_judged_against_the_class(tmp_path):
     summary = [(spread.quartiles[1], spread.graded, spread.missing) for spread in spreads]
     assert summary == [(95, 10, 0), (55, 10, 0), (55, 8, 1)]
     assert [(entry.student.student, entry.reasons) for entry in falling_behind(term, spreads)] == [
-        ("low", ["Averages 20% lately."]),
+        ("low", ["Averages 20% on recent assignments."]),
         ("absent", ["Nothing handed in for hw3."]),
-        ("falling", ["Averages 35% lately.", "Down 25 percentage points against the class."]),
+        (
+            "falling",
+            [
+                "Averages 35% on recent assignments.",
+                "Down 25 percentage points relative to the class.",
+            ],
+        ),
     ]
 
 

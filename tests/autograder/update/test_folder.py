@@ -155,7 +155,7 @@ def test_an_update_can_be_stopped_at_any_write(home, second, tmp_path, monkeypat
 def test_a_late_zip_brings_only_what_the_folder_lacks(home, second, tmp_path):
     update(release(tmp_path / "third", 3, ["hw3"]), home)
     assert (home / MODULE).read_text("utf-8") == merged(1)
-    assert any("newer files were left alone" in line for line in update(second, home))
+    assert any("newer files were not changed" in line for line in update(second, home))
     assert (home / MODULE).read_text("utf-8") == merged(2)
     assert (home / "autograder/engine.py").read_text() == "# 3"
 
