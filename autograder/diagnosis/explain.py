@@ -131,6 +131,8 @@ def _explain_fault(fault: Fault, program: SandboxedModule) -> Explanation:
     match fault.kind:
         case "timeout":
             return Explanation("timeout", Message("feedback.timeout", seconds=fault.limit))
+        case "quadratic":
+            return Explanation("timeout", Message("feedback.quadratic", seconds=fault.limit))
         case "too_slow":
             return Explanation("timeout", Message("feedback.too_slow", seconds=fault.limit))
         case "skipped":

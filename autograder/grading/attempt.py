@@ -15,6 +15,7 @@ from autograder.diagnosis.leftovers import leftover_raise
 from autograder.diagnosis.relations import describe_wrong_call, parameter_names
 from autograder.grading.collect import Test, body_errors
 from autograder.grading.failed_examples import FailedExample, clearest, more_failing_examples
+from autograder.grading.growth import forecast_test
 from autograder.grading.prefetch import Batch, Prefetched, prefetch
 from autograder.grading.proxy import Call, Caller, Student
 from autograder.grading.stand_ins import Helped
@@ -23,7 +24,7 @@ from autograder.messages import Message, has_id
 from autograder.messages.text import sentences
 from autograder.result import Evidence, ExerciseResult, TestResult
 from autograder.sandbox.module import SandboxedModule
-from autograder.sandbox.protocol import FaultError, SandboxError
+from autograder.sandbox.protocol import Fault, FaultError, SandboxError
 from autograder.sandbox.wire import Packed
 from autograder.testing.compare import Mismatch
 from autograder.testing.display import describe_type, show_value
@@ -91,6 +92,8 @@ def attempt_exercise(
     earned = 0.0
     failures: list[Failure] = []
     for test, outcome in zip(tests, outcomes, strict=True):
+        if runs and failures and test.scale_seconds:
+            break  # A prefetched failure is always tried again, and that attempt is what counts.
         if (failure := runner.run(test)) is None:
             outcome.status, outcome.score = "passed", outcome.max_score
             earned += test.points * per_point
@@ -202,7 +205,7 @@ class _TestRunner:
         caller.scale_seconds = test.scale_seconds
         for case in self._suite.cases[test.name]:
             failure = None
-            if example := self._run_case(test, case):
+            if example := (self._run_with_trials if test.sizes else self._run_case)(test, case):
                 failure = _describe_failure(example.error, test, caller)
                 if not (self._first or test.scale_seconds):
                     self._first = failure, test, example
@@ -214,6 +217,26 @@ class _TestRunner:
                 if call.changed_arguments and not self.changing_call:
                     self.changing_call = call
         return None
+
+    def _run_with_trials(self, test: Test, case: dict[str, Any]) -> FailedExample | None:
+        """Run a case of a test at scale on smaller inputs, and at full size if that is needed."""
+        caller, first_calls = self._caller, list[Call]()
+
+        def run(size: int, seconds: float) -> BaseException | None:
+            caller.scale_seconds = seconds
+            example = self._run_case(test, case | {"size": size})
+            first_calls[:] = first_calls or caller.calls
+            return example.error if example else None
+
+        forecast = forecast_test(test, caller.program, run)
+        caller.scale_seconds = test.scale_seconds
+        if forecast == "quadratic":
+            # The first trial is the one that every machine makes, so the feedback shows that.
+            caller.calls[:] = first_calls
+            fault = Fault("quadratic", limit=test.scale_seconds or 0)
+            return FailedExample(case, FaultError(fault), first_calls)
+        first_calls.clear()
+        return None if forecast == "passes" else self._run_case(test, case)
 
     def _run_case(self, test: Test, case: dict[str, Any]) -> FailedExample | None:
         self._caller.calls.clear()
@@ -244,7 +267,7 @@ def _describe_example(
         evidence.traceback = list(traceback)
         if error.fault.kind != "missing":
             evidence.calls = [str(calls[-1])]
-        is_exhausted = error.fault.kind in ("timeout", "memory")
+        is_exhausted = error.fault.kind in ("timeout", "quadratic", "memory")
         caution = caution_for(error.fault, calls[-1].name, program)
         exhausted = test.name if is_exhausted else None
         lines = error.fault.raised.lines_of_main_file if error.fault.raised else ()

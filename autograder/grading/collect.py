@@ -35,6 +35,8 @@ class Test:
     function: Callable[..., None]
     # There is one entry for each case of `parametrize`.
     parameters: list[dict[str, Any]] = field(default_factory=list)
+    # These are the trial size and the full size, if this test at scale takes a `size`.
+    sizes: tuple[int, int] | None = None
 
     @property
     def is_drawn(self) -> bool:
@@ -84,7 +86,8 @@ def collect_tests(path: Path) -> list[Test]:
         if item.originalname not in tests:
             tests[item.originalname] = _describe(item, path)
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        if set(inspect.signature(item.obj).parameters) - set(parameters) != {"student"}:
+        given = {*parameters, "size"} if tests[item.originalname].sizes else set(parameters)
+        if set(inspect.signature(item.obj).parameters) - given != {"student"}:
             raise CourseError(f"{path}: {item.name} must take `student`, and no other fixture")
         tests[item.originalname].parameters.append(parameters)
     return list(tests.values())
@@ -127,4 +130,22 @@ def _describe(item: pytest.Function, path: Path) -> Test:
     for key, value in {"points": points, "scale_seconds": scale_seconds or 1}.items():
         if not (isinstance(value, int | float) and 0 < value < math.inf):
             raise CourseError(f"{path}: {item.originalname}'s {key} must be a number above 0")
-    return Test(item.originalname, title, mark.kwargs["name"], points, scale_seconds, item.obj)
+    test = Test(item.originalname, title, mark.kwargs["name"], points, scale_seconds, item.obj)
+    if (trial_size := mark.kwargs.get("trial_size")) is not None:
+        test.sizes = _sizes(test, trial_size, path)
+    return test
+
+
+def _sizes(test: Test, trial_size: object, path: Path) -> tuple[int, int]:
+    size = inspect.signature(test.function).parameters.get("size")
+    if not (test.scale_seconds and size and isinstance(size.default, int)):
+        raise CourseError(
+            f"{path}: {test.name} has a trial_size, so it needs scale_seconds, and a parameter"
+            " `size` whose default is the full size"
+        )
+    if not (isinstance(trial_size, int) and 0 < trial_size < size.default):
+        raise CourseError(
+            f"{path}: {test.name}'s trial_size must be a whole number above 0 and below the full"
+            f" size, {size.default:,}"
+        )
+    return trial_size, size.default

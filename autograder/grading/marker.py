@@ -1,3 +1,3 @@
 """Declares the pytest marker that `@exercise` sets."""
 
-MARKER = "exercise(name, points, scale_seconds): the exercise that a test grades"
+MARKER = "exercise(name, points, scale_seconds, trial_size): the exercise that a test grades"

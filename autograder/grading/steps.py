@@ -141,6 +141,8 @@ class GradingRun:
     def _attempt_with_prefetching(self, exercise: Exercise) -> tuple[Attempt, bool]:
         """Run an exercise's tests, and say whether the worker had made no other call before."""
         suite, observer = self._tools.suite, self._tools.observer
+        if suite.tests[exercise.name][0].scale_seconds:
+            self.program.stop()  # A new worker costs far less than confirming a failure at scale.
         is_used = bool(self._own_tries) and self.program.is_running
         # Replies that passed on one student's sheet may be wrong on another's.
         batches = [] if observer or self.sheet else self._tools.recorder.runs(exercise.name)

@@ -2,8 +2,9 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -37,6 +38,14 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     load_seconds: _Seconds = 5
     memory_mib: _Mebibytes = 512
     scale_memory_mib: _Mebibytes = 2048
+
+
+@dataclass
+class Usage:
+    """What a worker used for some calls: its seconds of CPU and sleep, and its most memory."""
+
+    seconds: float = 0
+    memory_mib: float = 0
 
 
 class SandboxedModule:
@@ -138,6 +147,23 @@ class SandboxedModule:
     def allow(self, seconds: float) -> None:
         """Limit the total time of the calls from here on."""
         self._deadline, self._reloading = self.charged + seconds, 0.0
+
+    @contextmanager
+    def measuring(self) -> Iterator[Usage]:
+        """Measure the calls in this block, and leave them out of the total that `allow` limits.
+
+        Even calls at scale get the ordinary memory limit here, which spares starting a worker.
+        """
+        worker, limits, usage = self.load(), self.limits, Usage()
+        worker.take_reading()
+        began, seconds_left = self.charged, self._deadline - self.charged
+        self.limits = msgspec.structs.replace(limits, scale_memory_mib=limits.memory_mib)
+        try:
+            yield usage
+        finally:
+            usage.memory_mib = worker.take_reading()
+            usage.seconds = self.charged - began
+            self.limits, self._deadline = limits, self.charged + seconds_left
 
     def call(
         self,

@@ -176,6 +176,7 @@ class Trace(Struct, array_like=True):
 FaultKind = Literal[
     "raised", "syntax", "missing", "not_callable", "too_large", "threads", "skipped",
     "timeout", "too_slow", "memory", "disk", "segfault", "ended", "garbled", "stalled",
+    "quadratic",
 ]  # fmt: skip
 
 

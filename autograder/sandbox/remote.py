@@ -73,6 +73,10 @@ class RemoteWorker:
         """The seconds of CPU and sleep that the worker has used so far."""
         return self._watchdog.charged
 
+    def take_reading(self) -> float:
+        """Bring `charged` up to date, and return the most MiB in use since the last reading."""
+        return self._watchdog.take_reading()
+
     def comes_to_rest(self, seconds: float) -> bool:
         """Wait until all the worker's threads sleep. Return False if they use this much CPU."""
         return self._watchdog.comes_to_rest(seconds)

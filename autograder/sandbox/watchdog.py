@@ -58,7 +58,8 @@ class Watchdog:
         self.verdict: FaultKind | None = None
         self._process = process
         self._stats = psutil.Process(process.pid)
-        self._memory_bytes = self._stats.memory_info().rss + memory_mib * 2**20
+        self._first_bytes = self._peak_bytes = self._stats.memory_info().rss
+        self._memory_bytes = self._first_bytes + memory_mib * 2**20
         self._grader_is_busy = is_busy
         self._count_transfers = count_transfers
         self._cpu = sum(self._stats.cpu_times()[:2])
@@ -87,6 +88,12 @@ class Watchdog:
         """End the limit of one request."""
         self._catch_up()
         self._deadlines = _DISARMED
+
+    def take_reading(self) -> float:
+        """Bring `charged` up to date, and return the most MiB in use since the last reading."""
+        self._sample()
+        peak, self._peak_bytes = self._peak_bytes, self._first_bytes
+        return (peak - self._first_bytes) / 2**20
 
     def comes_to_rest(self, seconds: float) -> bool:
         """Wait until all the worker's threads sleep. Return False if they use this much CPU."""
@@ -138,6 +145,7 @@ class Watchdog:
                 return None
             cpu, memory = sum(self._stats.cpu_times()[:2]), self._stats.memory_info().rss
         used, self._cpu, self._graders_cpu = cpu - self._cpu, cpu, time.process_time()
+        self._peak_bytes = max(self._peak_bytes, memory)
         is_still = used == 0 if _SHOWS_SLEEP else used <= _SLEEPING_SHARE * elapsed
         is_idle = (status in _ASLEEP and self._threads_sleep()) if _SHOWS_SLEEP else is_still
         deadlines = self._deadlines

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import accumulate, pairwise
 from numbers import Real
 from operator import attrgetter, itemgetter
@@ -53,6 +54,18 @@ class Packed(NamedTuple):
 
     tree: bytes
     blob: bytes
+
+
+class FixedList(list[Any]):
+    """A long list of data that a test sends to every student. It is packed only the first time.
+
+    It must not be changed after that. It arrives as an ordinary list.
+    """
+
+    @cached_property
+    def packed(self) -> tuple[nodes.Node, bytes]:
+        packer = _Packer(None, strict=True)
+        return packer.node(list(self)), b"".join(packer.buffers)
 
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -181,6 +194,9 @@ class _Packer:
             return str.encode(value, errors="replace").decode()
         if isinstance(value, ndarray | generic):
             return self.array(value)
+        if kind is FixedList:
+            self.buffers.append(value.packed[1])
+            return value.packed[0]  # type: ignore[no-any-return]
         if isinstance(value, list | tuple):
             return self.sequence(value)
         if isinstance(value, int):
@@ -313,7 +329,10 @@ class _Unpacker:
         if min(lengths) < 0:
             raise ValueError("a negative length")
         data = self.take(dtype, (sum(lengths),))
-        return [data[start:end].copy() for start, end in pairwise(accumulate(lengths, initial=0))]
+        # The vectors are views that do not overlap, which are far quicker to make than copies.
+        if min(lengths) == max(lengths):
+            return list(data.reshape(count, lengths[0]))
+        return [data[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
     def generator(self, node: nodes.Generator) -> Generator:
         state, seed = self.value(node.state), self.value(node.seed)

@@ -1,5 +1,6 @@
 """Gathers what the author of a test imports."""
 
+from autograder.sandbox.wire import FixedList
 from autograder.testing import profile
 from autograder.testing.callbacks import runs_in_worker
 from autograder.testing.compare import (
@@ -18,6 +19,7 @@ from autograder.testing.marks import exercise, load_reference
 from autograder.testing.once import computed_once
 
 __all__ = [
+    "FixedList",
     "assert_agrees",
     "assert_at_most",
     "assert_close",

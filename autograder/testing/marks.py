@@ -12,17 +12,26 @@ if TYPE_CHECKING:
 
 
 def exercise(
-    name: str, *, points: float = 1, scale_seconds: float | None = None
+    name: str,
+    *,
+    points: float = 1,
+    scale_seconds: float | None = None,
+    trial_size: int | None = None,
 ) -> "pytest.MarkDecorator":
     """Mark a test of an exercise. The test's docstring is the title that students see.
 
     An exercise's tests share the manifest's points in proportion to `points`. Its first test is
     the ordinary one, and the others count only once that passes. `scale_seconds` makes this a
     test at scale, whose calls get that time limit and the larger memory limit.
+
+    A test at scale with a `trial_size` takes a parameter `size`, whose default is the full size.
+    The grader tries `trial_size` first, and runs the full size only if the outcome is in doubt.
     """
     import pytest
 
-    return pytest.mark.exercise(name=name, points=points, scale_seconds=scale_seconds)
+    return pytest.mark.exercise(
+        name=name, points=points, scale_seconds=scale_seconds, trial_size=trial_size
+    )
 
 
 def load_reference(test_file: str) -> ModuleType:

@@ -1,6 +1,6 @@
 """The tests that grade hw10. Each exercise's first test is its ordinary one."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from hypothesis import example, given
@@ -121,16 +121,19 @@ def test_fm_score_of_any_machine(student):
         assert_agrees(student.fm_score, reference.fm_score, X, *parameters)
 
 
-@cache
-def many_features():
-    rng, d = np.random.default_rng(0), 400_000
-    return rng.normal(size=(3, d)), 0.5, rng.normal(size=d) / 500, rng.normal(size=(d, 4)) / 500
+@lru_cache(maxsize=2)
+def many_features(d):
+    rng, scale = np.random.default_rng(0), np.sqrt(1.6 / d)
+    X, w, V = rng.normal(size=(3, d)), rng.normal(size=d) * scale, rng.normal(size=(d, 4)) * scale
+    return (X, 0.5, w, V), reference.fm_score(X, 0.5, w, V)
 
 
-@exercise("fm_score", points=8, scale_seconds=20)
-def test_fm_score_at_scale(student):
+# In a trial, the features are still too many to number in 16 bits, and their pairs in 31.
+@exercise("fm_score", points=8, scale_seconds=20, trial_size=70_000)
+def test_fm_score_at_scale(student, size=400_000):
     """400,000 features take time and memory linear in d."""
-    assert_agrees(student.fm_score, reference.fm_score, *many_features())
+    arguments, expected = many_features(size)
+    assert_close(student.fm_score(*arguments), expected)
 
 
 @exercise("fm_gradients", points=16)

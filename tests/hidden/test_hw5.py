@@ -1,6 +1,6 @@
 """The tests that grade hw5. Each exercise's first test is its ordinary one."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 import pytest
@@ -60,19 +60,26 @@ TIED_SCORES = [
 ]
 
 
-@cache
-def a_million_scores():
-    """Balanced classes. Most scores are distinct, and a tenth share one value."""
-    rng = np.random.default_rng(0)
-    y_true = rng.permutation(1_000_000) % 2
+# The size of a test at scale counts its distinct scores. With the tied ones, that is a million.
+DISTINCT, TRIAL_DISTINCT, MOST_TIED = 900_000, 150_000, 100_000
+
+
+@lru_cache(maxsize=2)
+def many_scores(size):
+    """Balanced classes, with this many distinct scores and a group that shares one value.
+
+    The group is as large in a trial as at full size, so that the same counts overflow 32 bits.
+    """
+    rng, n_tied = np.random.default_rng(0), min(2 * size // 3, MOST_TIED)
+    y_true = rng.permutation(size + n_tied) % 2
     scores = rng.normal(size=len(y_true)) + y_true
-    scores[::10] = 0.25
+    scores[rng.choice(len(scores), n_tied, replace=False)] = 0.25
     return y_true, scores
 
 
-@cache
-def at_scale(function):
-    return function(*a_million_scores())
+@lru_cache(maxsize=4)
+def at_scale(function, size):
+    return function(*many_scores(size))
 
 
 def check_precision_recall(student, *arguments):
@@ -298,11 +305,11 @@ def test_curve_on_any_numbers(student):
         check_curve(student, *ranking)
 
 
-@exercise("roc_curve", points=3, scale_seconds=30)
-def test_curve_at_scale(student):
+@exercise("roc_curve", points=3, scale_seconds=30, trial_size=TRIAL_DISTINCT)
+def test_curve_at_scale(student, size=DISTINCT):
     """A million scores take O(n log n) time."""
-    curve = student.roc_curve(*a_million_scores())
-    assert_parts_close(curve, at_scale(reference.roc_curve), "fpr", "tpr")
+    curve = student.roc_curve(*many_scores(size))
+    assert_parts_close(curve, at_scale(reference.roc_curve, size), "fpr", "tpr")
 
 
 @exercise("roc_auc", points=6)
@@ -347,7 +354,7 @@ def test_area_on_any_numbers(student):
         check_area(student, *ranking)
 
 
-@exercise("roc_auc", points=3, scale_seconds=30)
-def test_area_at_scale(student):
+@exercise("roc_auc", points=3, scale_seconds=30, trial_size=TRIAL_DISTINCT)
+def test_area_at_scale(student, size=DISTINCT):
     """A million scores take O(n log n) time."""
-    assert_close(student.roc_auc(*a_million_scores()), at_scale(reference.roc_auc))
+    assert_close(student.roc_auc(*many_scores(size)), at_scale(reference.roc_auc, size))

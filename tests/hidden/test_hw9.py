@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from autograder.data.shipped import read_records, shipped_path
 from autograder.testing import (
+    FixedList,
     assert_agrees,
     assert_close,
     assert_equal,
@@ -280,9 +281,8 @@ def test_split_with_equal_times(student):
 def kept(student, y, rate, rng):
     """For each negative, whether it is kept."""
     chosen = indices(student.downsample_negatives(y, rate, rng))
-    assert_that(
-        np.isin(chosen, range(len(y))).all(), "An index is out of range.", chosen, "indices"
-    )
+    is_in_range = np.all((chosen >= 0) & (chosen < len(y)))
+    assert_that(is_in_range, "An index is out of range.", chosen, "indices")
     counts = np.bincount(chosen, minlength=len(y))
     for holds, observation, expected, mistake in (
         (counts.max() <= 1, "An index is repeated.", "each index once", "draws_with_replacement"),
@@ -432,19 +432,20 @@ def test_sparse_epoch_is_stable(student):
             check_epoch(student, rows, np.array(y), theta, 0.5, 0.1, np.array([0]))
 
 
-@cache
-def five_million_features():
-    rng, n, d = np.random.default_rng(0), 20_000, 5_000_000
+@lru_cache(maxsize=2)
+def many_features(n):
+    """The features grow with the rows, so that a step that depends on d makes quadratic work."""
+    rng, d = np.random.default_rng(0), 250 * n
     columns = 1 + np.arange(5) * (d // 5) + rng.integers(d // 5, size=(n, 5))
-    rows = list(zip(columns, rng.normal(size=(n, 5)), strict=True))
+    rows = FixedList(zip(columns, rng.normal(size=(n, 5)), strict=True))
     arguments = rows, rng.integers(2, size=n), rng.random(d + 1), 0.1, 0.5, rng.permutation(n)
     return arguments, reference.sparse_sgd_epoch(*arguments)
 
 
-@exercise("sparse_sgd_epoch", points=4, scale_seconds=10)
-def test_sparse_epoch_at_scale(student):
+@exercise("sparse_sgd_epoch", points=4, scale_seconds=10, trial_size=4000)
+def test_sparse_epoch_at_scale(student, size=20_000):
     """With five million features, a step costs no more than with five."""
-    arguments, expected = five_million_features()
+    arguments, expected = many_features(size)
     assert_close(student.sparse_sgd_epoch(*arguments), expected)
 
 
@@ -475,7 +476,7 @@ def flights():
     rows, later_rows = (
         [reference.encode(r, vocabulary) for r in part] for part in (records, later)
     )
-    return (rows, y, len(vocabulary)), later_rows, later_y
+    return (FixedList(rows), y, len(vocabulary)), later_rows, later_y
 
 
 def measure(theta):

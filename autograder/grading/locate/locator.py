@@ -91,13 +91,10 @@ class Locator:
         candidate, program = repair.candidate, edited.program
         if candidate.edits > _MOST_EDITS_IN_A_NEAR_MISS or not edited.is_real_attempt(candidate):
             return False
-        at_scale = [
-            (self._cases(test), test.scale_seconds)
-            for test in self._suite.tests[name]
-            if test.scale_seconds
-        ]
-        program.allow(program.limits.exercise_seconds + sum(seconds for _, seconds in at_scale))
-        return passes_at_scale(edited, at_scale, candidate)
+        tests = [test for test in self._suite.tests[name] if test.scale_seconds]
+        scale_seconds = sum(test.scale_seconds or 0 for test in tests)
+        program.allow(program.limits.exercise_seconds + scale_seconds)
+        return passes_at_scale(edited, [(test, self._cases(test)) for test in tests], candidate)
 
     def _cases(self, test: Test) -> Check:
         return [partial(test.body, **case) for case in self._suite.cases[test.name]]

@@ -1,11 +1,13 @@
 """Runs one case of a test on many candidates at once. Those that answer alike share a run."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.grading.collect import body_errors
+from autograder.grading.collect import Test, body_errors
+from autograder.grading.growth import forecast_test
 from autograder.grading.locate.edited import Candidate, EditedProgram
 from autograder.grading.proxy import Call, Student
 from autograder.sandbox.channel import restore_generators
@@ -56,23 +58,26 @@ def try_case(
 
 @np.errstate(all="ignore")
 def passes_at_scale(
-    edited: EditedProgram,
-    checks: Sequence[tuple[Sequence[Case], float]],
-    candidate: Candidate,
+    edited: EditedProgram, checks: Sequence[tuple[Test, Sequence[Case]]], candidate: Candidate
 ) -> bool:
-    """Say whether a candidate passes every case call by call, under the limits of grading.
-
-    Each check comes with its `scale_seconds`.
-    """
+    """Say whether a candidate passes every case call by call, under the limits of grading."""
+    scale_seconds: float | None = None
 
     def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
         return _value(edited.call(candidate, (name, args, kwargs), scale_seconds), args, kwargs)
 
-    student = Student(call)  # The tests may share a slow call through a cache.
-    for cases, seconds in checks:
+    def run_at_size(case: Case, size: int, seconds: float) -> BaseException | None:
+        nonlocal scale_seconds
         scale_seconds = seconds
-        if any(_error_of(case, student) for case in cases):
-            return False
+        return _error_of(partial(case, size=size), student)
+
+    student = Student(call)  # The tests may share a slow call through a cache.
+    for test, cases in checks:
+        for case in cases:
+            forecast = forecast_test(test, edited.program, partial(run_at_size, case))
+            scale_seconds = test.scale_seconds
+            if forecast == "quadratic" or (forecast == "unknown" and _error_of(case, student)):
+                return False
     return True
 
 

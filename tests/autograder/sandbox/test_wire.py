@@ -12,7 +12,7 @@ from hypothesis.extra import numpy as npst
 
 from autograder.sandbox.module import Limits, SandboxedModule
 from autograder.sandbox.protocol import FaultError
-from autograder.sandbox.wire import Opaque, Packed, WireError, pack, unpack
+from autograder.sandbox.wire import FixedList, Opaque, Packed, WireError, pack, unpack
 
 seeded = settings(max_examples=200, derandomize=True, database=None, deadline=None)
 ARRAYS = npst.arrays(
@@ -96,6 +96,16 @@ def test_other_objects_arrive_as_data_or_as_a_name(value, expected):
 def test_a_long_list_of_rows_comes_back_unchanged(last):
     rows = [(np.arange(n % 4), np.full(n % 4, n / 2)) for n in range(300)] + [last]
     assert repr(unpack(pack(rows))) == repr(rows)
+
+
+@pytest.mark.parametrize("lengths", [[0], [3], [2, 0, 1]])
+def test_a_fixed_list_arrives_as_a_list_of_rows_that_share_no_entry(lengths):
+    rows = [(np.arange(n), np.full(n, 0.5)) for n in lengths * 300]
+    fixed = FixedList(rows)
+    assert pack((1.5, fixed, np.ones(2), fixed)) == pack((1.5, rows, np.ones(2), rows))
+    back = unpack(pack(fixed))
+    back[0][1][:] = 7
+    assert type(back) is list and repr(back[1:]) == repr(rows[1:])
 
 
 def test_rows_cannot_claim_more_memory_than_their_bytes_or_their_limit():

@@ -1,0 +1,140 @@
+"""Foretells a test at scale from trials on smaller inputs, where the outcome is beyond doubt.
+
+The test at full size is what counts. Trials only spare the wait for it, so the machine's speed
+decides how many sizes are tried, and not the verdict. They go by CPU time and not by counted steps,
+since quadratic work can hide in one line of C, such as `list.index`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from autograder.grading.collect import Test
+from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.protocol import FaultError, StalledError
+
+_SMALLEST_SIZE = 16
+# Doubling the size doubles linear work, and makes quadratic work four times as much. Growth counts
+# as quadratic if each of two doublings gives the first ratio, and both together give the second.
+_LEAST_RATIO, _LEAST_TOTAL_RATIO = 2.5, 9
+# The system counts CPU time in ticks of 10 to 16 ms, so shorter times give no ratio.
+_SHORTEST_SECONDS = 0.04
+# An answer is stopped early only if it is on course for this many times the limit, and has spent
+# more seconds on quadratic work than a hiccup of the machine could add.
+_HOPELESS = 3
+_LEAST_QUADRATIC_SECONDS = 0.75
+# No trial may take more than this share of the limit, and none starts once they all have.
+_LONGEST_SHARE = 1 / 4
+
+Forecast = Literal["passes", "quadratic", "unknown"]
+# This runs a test's body on an input of some size, with a limit in seconds on each call. It returns
+# what the body raised, if anything.
+RunAtSize = Callable[[int, float], BaseException | None]
+
+
+class Trial(NamedTuple):
+    """How one run of a test's body ended, and what the worker used for it."""
+
+    outcome: Literal["right", "timeout", "other"]
+    seconds: float = 0
+    memory_mib: float = 0
+
+
+class Scale(NamedTuple):
+    """The two sizes of a test, and its limits at the full one."""
+
+    trial_size: int
+    full_size: int
+    seconds: float
+    memory_mib: float
+
+    def safe_seconds(self, size: int) -> float:
+        """Return the time at this size from which even quadratic growth stays within the limit."""
+        return self.seconds * (size / self.full_size) ** 2
+
+    def is_passed_by(self, trial: Trial, size: int) -> bool:
+        """Say whether a trial is right, large enough to show other faults, and cheap enough."""
+        return (
+            trial.outcome == "right"
+            and size >= self.trial_size
+            and trial.seconds <= self.safe_seconds(size)
+            and trial.memory_mib <= self.memory_mib * size / self.full_size
+        )
+
+
+def forecast_test(test: Test, program: SandboxedModule, run: RunAtSize) -> Forecast:
+    """Say how a program would do on a test at full size, if the test has trials that can tell."""
+    if not (test.sizes and test.scale_seconds):
+        return "unknown"
+    scale = Scale(*test.sizes, test.scale_seconds, program.limits.scale_memory_mib)
+    return forecast(scale, partial(_measure, program, run))
+
+
+def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
+    """Choose trials, and judge them. `measure` takes a size and a limit in seconds.
+
+    A wrong value or an error is left to the full size, so that its feedback is always the same.
+    """
+    longest = scale.seconds * _LONGEST_SHARE
+    first = measure(scale.trial_size, min(2 * scale.safe_seconds(scale.trial_size), longest))
+    if scale.is_passed_by(first, scale.trial_size):
+        return "passes"
+    if first.outcome == "other":
+        return "unknown"
+    times: dict[int, float] = {}
+    for size in _doubling_sizes(scale):
+        if first.outcome == "right" and size <= scale.trial_size:
+            continue
+        trial = measure(size, longest)
+        if scale.is_passed_by(trial, size):
+            return "passes"
+        if trial.outcome == "other":
+            break
+        times[size] = trial.seconds  # After a timeout, the true time is longer still.
+        if _is_hopeless(list(times.values()), scale.safe_seconds(size)):
+            # A machine that has just become busy slows the smaller sizes too, and growth does not.
+            again = [measure(smaller, longest) for smaller in list(times)[-3:-1]]
+            repeated = [*(each.seconds for each in again), trial.seconds]
+            if all(each.outcome == "right" for each in again) and _is_hopeless(
+                repeated, scale.safe_seconds(size)
+            ):
+                return "quadratic"
+        if trial.outcome == "timeout" or sum(times.values()) > longest:
+            break
+    return "unknown"
+
+
+def _doubling_sizes(scale: Scale) -> Iterator[int]:
+    """Yield the trial size with its halves and doubles, from a tiny size to half the full one."""
+    size = float(scale.trial_size)
+    while size >= 2 * _SMALLEST_SIZE:
+        size /= 2
+    while size <= scale.full_size / 2:
+        yield round(size)
+        size *= 2
+
+
+def _is_hopeless(times: Sequence[float], safe_seconds: float) -> bool:
+    """Say whether the last two doublings both show quadratic work, and far too much of it."""
+    if len(times) < 3 or min(times[-3:]) < _SHORTEST_SECONDS:
+        return False
+    first, second, last = times[-3:]
+    # If a time is a·n + b·n², then this is b·n² at the last size.
+    quadratic_part = min(2 * (last - 2 * second), last)
+    return (
+        min(second / first, last / second) >= _LEAST_RATIO
+        and last / first >= _LEAST_TOTAL_RATIO
+        and quadratic_part > max(_HOPELESS * safe_seconds, _LEAST_QUADRATIC_SECONDS)
+    )
+
+
+def _measure(program: SandboxedModule, run: RunAtSize, size: int, seconds: float) -> Trial:
+    try:
+        with program.measuring() as usage:
+            error = run(size, seconds)
+    except (StalledError, FaultError):  # A trial's short limit stalls sooner than the test's own.
+        return Trial("other")
+    if error is None:
+        return Trial("right", usage.seconds, usage.memory_mib)
+    is_timeout = isinstance(error, FaultError) and error.fault.kind == "timeout"
+    return Trial("timeout" if is_timeout else "other", usage.seconds)

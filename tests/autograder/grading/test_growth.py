@@ -1,0 +1,127 @@
+"""Trials on smaller inputs, which stand in for a test at scale where its outcome is clear."""
+
+import math
+import random
+
+import pytest
+
+from autograder.grading.growth import Scale, Trial, forecast
+from autograder.sandbox.module import Limits, SandboxedModule
+from tests.support import exercise_of, losses, solution
+
+SCALE = Scale(trial_size=150_000, full_size=900_000, seconds=30, memory_mib=2048)
+
+
+def simulate(seconds_at, memory_mib=lambda share: 0):
+    """Return the forecast and the trials' times, for costs given by the share of the full size."""
+    spent = []
+
+    def measure(size, limit):
+        share = size / SCALE.full_size
+        seconds = round(seconds_at(share), 2)
+        spent.append(min(seconds, limit))
+        return Trial("right" if seconds <= limit else "timeout", spent[-1], memory_mib(share))
+
+    return forecast(SCALE, measure), spent
+
+
+def test_a_quick_answer_passes_on_one_trial():
+    assert simulate(lambda share: 4.5 * share) == ("passes", [0.75])
+
+
+@pytest.mark.parametrize("seconds", [300, 3000, 10**5, 10**7])
+def test_a_quadratic_answer_is_stopped_early(seconds):
+    verdict, spent = simulate(lambda share: seconds * share**2 + 2 * share)
+    assert verdict == "quadratic" and sum(spent) < 8
+
+
+def test_no_speed_or_load_turns_the_verdict_of_the_full_size():
+    rng, verdicts = random.Random(0), set()
+    for _ in range(5000):
+        power, seconds = rng.choice([0, 1, 1.1, 1.5, 2]), math.exp(rng.uniform(-3, 9))
+
+        def noisy(share, power=power, seconds=seconds):
+            return seconds * share**power * rng.uniform(1, 2) + rng.choice([0, 0, 0, 0.2])
+
+        verdict, spent = simulate(noisy)
+        verdicts.add(verdict)
+        assert verdict != ("passes" if seconds > 31 else "quadratic" if seconds < 30 else None)
+        assert sum(spent) < SCALE.seconds * 2 / 3
+    assert verdicts == {"passes", "quadratic", "unknown"}
+
+
+def test_a_machine_that_slows_down_is_not_taken_for_growth():
+    slowdown = 1
+
+    def seconds_at(share):
+        nonlocal slowdown
+        if share in (1 / 24, 1 / 12):
+            slowdown = max(slowdown, 2 if share == 1 / 24 else 4)
+        return 12 * share * slowdown
+
+    assert simulate(seconds_at)[0] == "unknown"
+
+
+def test_memory_on_course_for_the_limit_is_left_to_the_full_size():
+    assert simulate(lambda share: share, lambda share: 2000 * share)[0] == "passes"
+    assert simulate(lambda share: share, lambda share: 2100 * share)[0] == "unknown"
+
+
+def test_measured_calls_are_free_and_use_the_ordinary_worker(sandbox):
+    source = """
+import time
+import numpy as np
+def work():
+    kept, began = np.ones(2**23), time.process_time()
+    while time.process_time() < began + 0.3: pass
+def nothing(): return 1
+"""
+    with SandboxedModule(sandbox[0], source, "sample", [], Limits()) as program:
+        worker = program.load()
+        program.allow(0.2)
+        with program.measuring() as usage:
+            program.call("work", (), {}, 5)
+        assert usage.seconds > 0.25 and usage.memory_mib > 60
+        assert program.call("nothing", (), {}).value == 1
+        assert program.load() is worker and program.limits == Limits()
+
+
+def test_a_linear_search_in_c_is_too_slow_and_its_mistake_is_named(grade):
+    body = """
+    positives, negatives = scores[y_true == 1].tolist(), np.sort(scores[y_true == 0])
+    listed = negatives.tolist()
+    wins = sum(np.searchsorted(negatives, score) + listed.count(score) / 2 for score in positives)
+    return wins / len(positives) / len(negatives)
+    """
+    area = exercise_of(grade(solution("hw5", roc_auc=body), "hw5"), "roc_auc")
+    assert (area.status, area.score, area.mistake) == ("timeout", 13, "compares_every_pair")
+
+
+@pytest.mark.parametrize(
+    "last_line",
+    [
+        "return (good * (below + bad / 2)).sum() / (np.int32(good.sum()) * np.int32(bad.sum()))",
+        "return (good @ (2 * below + bad) % 2**32) / 2 / good.sum() / bad.sum()",
+        # Only the largest group of tied scores overflows in these two.
+        "return (good @ below + (good * bad).astype('i4').sum() / 2) / good.sum() / bad.sum()",
+        "return good.astype('i2') @ (below + bad / 2) / good.sum() / bad.sum()",
+    ],
+)
+def test_overflow_shows_in_a_trial(grade, last_line):
+    body = f"""
+    _, rank = np.unique(scores, return_inverse=True)
+    good, bad = (np.bincount(rank, y).astype(int) for y in (y_true, 1 - y_true))
+    below = np.cumsum(bad) - bad
+    {last_line}
+    """
+    area = exercise_of(grade(solution("hw5", roc_auc=body), "hw5"), "roc_auc")
+    assert (area.status, area.score) == ("failed", 13)
+
+
+def test_an_answer_that_needs_more_than_a_trial_s_memory_is_judged_at_full_size(grade):
+    body = """
+    if len(w) > 1000:
+        room = bytes(600 * 2**20)
+    return w0 + X @ w + ((X @ V) ** 2 - X**2 @ V**2).sum(axis=1) / 2
+    """
+    assert losses(grade(solution("hw10", fm_score=body), "hw10")) == {}
