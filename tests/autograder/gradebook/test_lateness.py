@@ -62,7 +62,7 @@ def test_the_penalty_is_capped_remembered_and_changed_without_running_code(class
     classroom.grade(BLACKBOARD, due=DUE, penalty=10, cap=30).grade(BLACKBOARD)
     assert classroom.scores == {"prompt": 100, "late": 64, "later": 70, "blank": 0}
     assert classroom.column("raw_score")["late"] == "84"
-    assert "2 days late: 20 points deducted" in classroom.page("late")
+    assert "2 days late: 20 points off" in classroom.page("late")
     assert "were read as UTC+08:00" in classroom.run("report")
     shown = classroom.run("report", "--timezone", "UTC")
     assert "1 score changed:\n  prompt: 100 -> 90" in shown and "were read as" not in shown
