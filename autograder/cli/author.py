@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from autograder.cli.options import CourseFolder, Jobs
+from autograder.cli.options import CourseFolder, Jobs, Lang
 from autograder.cli.running import Commands
 from autograder.data.example import Format
 from autograder.errors import LinlabError
@@ -56,16 +56,17 @@ def release(
         bool,
         typer.Option("--self-study", help="Put the solutions and the hidden tests in the bundle."),
     ] = False,
+    lang: Lang = None,
 ) -> int:
     """Write assignments for students or a platform. No changed file in a folder is overwritten."""
     from autograder.cli.commands.release import release, release_gradescope, release_nbgrader
 
     if format == "bundle":
-        return release(course, assignments or [], out, self_study)
+        return release(course, assignments or [], out, self_study, lang)
     if self_study:
         raise LinlabError(f"--self-study is for a bundle, not for --format {format}")
     by_format = {"nbgrader": release_nbgrader, "gradescope": release_gradescope}
-    return by_format[format](course, assignments or [], out)
+    return by_format[format](course, assignments or [], out, lang)
 
 
 def table(

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from autograder.errors import LinlabError
 from autograder.gradebook.lateness import LatePolicy
 from autograder.gradebook.record import ClassRecord, Feedback, Keep, LateRule
+from autograder.messages.language import find_language
+from autograder.overlay.resolve import catalogues_folder
 from autograder.platforms.roster import read_roster
 
 # Giving this as the roster or the deadline removes the one that is remembered.
@@ -32,10 +34,15 @@ class ClassOptions:
     keep: Keep | None = None
     written: bool | None = None
     suspect_lines: bool | None = None
+    language: str | None = None
 
     def apply(self, record: ClassRecord) -> None:
         """Put the given options in a class's record, or raise LinlabError if one is faulty."""
         record.feedback = self.feedback or record.feedback
+        if self.language is not None:
+            record.language = find_language(
+                self.language, catalogues_folder(record.course_folder)
+            ).code
         record.keep = self.keep or record.keep
         if self.written is not None:
             record.written = self.written

@@ -9,14 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from autograder.cli.options import CourseFolder
-from autograder.cli.output import say, say_on_stderr
+from autograder.cli.output import say, say_on_stderr, use_language
 from autograder.cli.running import Commands
 from autograder.errors import CourseError, LinlabError
 from autograder.messages import Message
-from autograder.overlay.settings import SETTINGS_NAME, find_settings
-
-# These commands say so even if they use the built-in course, since that may be by mistake.
-_ALWAYS_NAMED = ("release", "build")
+from autograder.overlay.settings import SETTINGS_NAME, find_settings, read_settings
 
 
 def init(
@@ -79,6 +76,12 @@ def describe_course(folder: Path | None) -> str:
     return Message("course.own", title=title, file=folder / SETTINGS_NAME)
 
 
+def language_setting(folder: Path | None) -> str | None:
+    """Return the language that a folder's `course.toml` gives, if it has that file."""
+    has_settings = folder is not None and (folder / SETTINGS_NAME).is_file()
+    return read_settings(folder).language if folder and has_settings else None
+
+
 def in_nearest_course(commands: Commands) -> Commands:
     """Return the commands, with `--course` resolved and defaulting to the nearest `course.toml`."""
     return {
@@ -96,7 +99,12 @@ def _with_course(command: Callable[..., int]) -> Callable[..., int]:
         if command.__name__ not in ("grade", "replay", "term"):
             folder = arguments["course"] or find_settings(Path.cwd())
             arguments["course"] = resolve_course(folder)
-            if folder or command.__name__ in _ALWAYS_NAMED:
+            if "lang" in arguments and command.__name__ != "release":
+                arguments["lang"] = arguments["lang"] or language_setting(folder)
+                use_language(arguments["lang"], arguments["course"])
+            # `build` names even the built-in course, since that may be used by mistake. So does
+            # `release`, once it knows the language of its folder.
+            if (folder or command.__name__ == "build") and command.__name__ != "release":
                 (say_on_stderr if arguments.get("json") else say)(describe_course(folder))
         try:
             return command(**arguments)

@@ -24,6 +24,7 @@ from autograder.overlay.settings import (
 _OPTIONS: dict[str, tuple[str, Any]] = {
     "roster": ("--roster", Path(FORGET)),
     "feedback": ("--feedback", "full"),
+    "language": ("--lang", "en"),
     "near_miss": ("--near-miss", 0.0),
     "suspect_lines": ("--suspect-lines", True),
     "keep": ("--keep", "latest"),
@@ -131,6 +132,7 @@ def _course_options(
     values = {
         "roster": roster_of(folder, settings),
         "feedback": settings.feedback,
+        "language": settings.language,
         "near_miss": settings.near_miss,
         "suspect_lines": settings.suspect_lines,
         "keep": settings.keep,

@@ -28,6 +28,15 @@ Encoding = Annotated[
         show_default="detected",
     ),
 ]
+Lang = Annotated[
+    str | None,
+    typer.Option(
+        "--lang",
+        metavar="LANG",
+        help="The language, such as zh for Chinese.",
+        show_default="the folder's or the course's, or en",
+    ),
+]
 Jobs = Annotated[
     int | None,
     typer.Option(

@@ -1,6 +1,7 @@
 """Builds the command line from its commands, runs it, and turns an error into exit code 2."""
 
 import atexit
+import functools
 import gc
 import inspect
 import io
@@ -15,6 +16,7 @@ from autograder import __version__
 from autograder.cli.output import say_on_stderr
 from autograder.cli.spelling import SPELL_OUT
 from autograder.errors import LinlabError
+from autograder.messages import in_language
 from autograder.sandbox.protocol import SandboxError
 
 # Maps the name that is typed to the function that runs, which returns the exit code.
@@ -27,8 +29,23 @@ def make_app(groups: Mapping[str, Commands]) -> typer.Typer:
     app.callback()(_common_options)
     for heading, commands in groups.items():
         for name, command in commands.items():
-            app.command(name, rich_help_panel=heading)(command)
+            app.command(name, rich_help_panel=heading)(_with_own_language(command))
     return app
+
+
+def _with_own_language(command: Callable[..., int]) -> Callable[..., int]:
+    """Return a command whose choice of language ends with it, and also holds for its error."""
+
+    @functools.wraps(command)
+    def run_command(**arguments: Any) -> int:
+        with in_language(None):
+            try:
+                return command(**arguments)
+            except LinlabError as error:
+                error.args = (str(error),)
+                raise
+
+    return run_command
 
 
 def run(app: typer.Typer) -> NoReturn:

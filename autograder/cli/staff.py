@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from autograder.cli import marking
-from autograder.cli.options import RUNNING_PANEL, CourseFolder, Encoding, Jobs
+from autograder.cli.options import RUNNING_PANEL, CourseFolder, Encoding, Jobs, Lang
 from autograder.cli.running import Commands
 from autograder.errors import LinlabError
 
@@ -151,6 +151,7 @@ def grade(
             rich_help_panel=RUNNING_PANEL,
         ),
     ] = None,
+    lang: Lang = None,
 ) -> int:
     """Grade a class. A second run keeps the options, and grades only what has changed."""
     from autograder.cli.class_options import ClassOptions
@@ -159,7 +160,7 @@ def grade(
 
     late = (due, grace, late_penalty, late_cap, timezone)
     class_options = ClassOptions(
-        roster, id_column, *late, feedback, encoding, near_miss, keep, written, suspect_lines
+        roster, id_column, *late, feedback, encoding, near_miss, keep, written, suspect_lines, lang
     )
     run_options = RunOptions(jobs, scheduler, confine=not unconfined)
     return grade(assignment, submissions, out, course, seed, class_options, run_options, replace)
@@ -285,13 +286,15 @@ def report(
     near_miss: NearMiss = None,
     keep: Keep = None,
     written: Written = None,
+    lang: Lang = None,
 ) -> int:
     """Write the reports again, after editing overrides.toml or to change these options."""
     from autograder.cli.class_options import ClassOptions
     from autograder.cli.commands.amend import report
 
     late = (due, grace, late_penalty, late_cap, timezone)
-    return report(folder, ClassOptions(None, None, *late, feedback, None, near_miss, keep, written))
+    options = ClassOptions(None, None, *late, feedback, None, near_miss, keep, written, None, lang)
+    return report(folder, options)
 
 
 def replay(

@@ -2,15 +2,19 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.options import CourseFolder, Encoding
+from autograder.cli.options import CourseFolder, Encoding, Lang
+from autograder.cli.output import use_language
 from autograder.cli.problems import problems
 from autograder.cli.running import Commands, make_app, run
 from autograder.errors import LinlabError
 from autograder.messages import Message
+
+if TYPE_CHECKING:
+    from autograder.student.target import Target
 
 Words = Annotated[
     list[str] | None,
@@ -34,8 +38,10 @@ def check(
     hidden: Annotated[
         bool, typer.Option("--hidden", help="Run the hidden tests, in a bundle for self-study.")
     ] = False,
+    lang: Lang = None,
 ) -> int:
     """Run the public tests on your module. Exits 0 only if all pass."""
+    use_language(lang, course)
     if watch + debug + json > 1:
         raise LinlabError(Message("error.one_mode"))
     if hidden and debug:
@@ -45,9 +51,8 @@ def check(
     # The workers' interpreter starts on another core while this one imports all the rest.
     with nullcontext() if debug or watch else starting_early() as start:
         from autograder.cli.commands import check as commands
-        from autograder.student.target import find_target
 
-        target = find_target(words or [], course)
+        target = _target(words, course, lang)
         if debug:
             return commands.debug(target)
         if watch:
@@ -68,27 +73,37 @@ def submit(
     ] = None,
     encoding: Encoding = None,
     course: CourseFolder = None,
+    lang: Lang = None,
 ) -> int:
     """Pack your work into a zip to hand in, and print a receipt. Failing tests do not stop it."""
     from autograder.cli.commands.submit import submit
-    from autograder.student.target import find_target
 
-    return submit(find_target(words or [], course), out, encoding)
+    return submit(_target(words, course, lang), out, encoding)
 
 
-def hint(words: Words = None, course: CourseFolder = None) -> int:
+def hint(words: Words = None, course: CourseFolder = None, lang: Lang = None) -> int:
     """Give an exercise's next hint. The default is the first exercise that does not pass."""
     from autograder.cli.commands import check as commands
-    from autograder.student.target import find_target
 
-    return commands.hint(find_target(words or [], course))
+    return commands.hint(_target(words, course, lang))
 
 
-def list_progress(course: CourseFolder = None) -> int:
+def list_progress(course: CourseFolder = None, lang: Lang = None) -> int:
     """Show your progress on each assignment."""
     from autograder.cli.commands import check as commands
 
+    use_language(lang, course)
     return commands.list_progress(course)
+
+
+def _target(words: list[str] | None, course: Path | None, lang: str | None) -> "Target":
+    """Return what the words mean, and print in the language from here on."""
+    from autograder.student.target import find_target
+
+    use_language(lang, course)
+    target = find_target(words or [], course)
+    use_language(lang, target.assignment.course, [target.assignment.name])
+    return target
 
 
 COMMANDS: Commands = {

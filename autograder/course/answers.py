@@ -6,7 +6,7 @@
 import re
 from collections.abc import Iterable
 
-from autograder.messages import Message
+from autograder.messages import Message, translate
 from autograder.messages.text import TRANSLATION, with_english
 
 ANSWERS_NAME = "answers.md"
@@ -34,7 +34,7 @@ def make_answers(assignment: str, questions: Iterable[tuple[str, float, str]]) -
     # A translated placeholder could not be told from an answer, so a translation has none.
     placeholder = _PLACEHOLDER if label == Message("answers.your_answer") else ""
     for name, points, text in questions:
-        quoted = "\n".join(f"> {line}".rstrip() for line in text.strip().split("\n"))
+        quoted = "\n".join(f"> {line}".rstrip() for line in translate(text).strip().split("\n"))
         heading = f"## {word} `{name}` ({points:g} point{'' if points == 1 else 's'})"
         parts += [heading, quoted, f"**{label}:**", placeholder]
     return "\n\n".join(parts) + "\n"

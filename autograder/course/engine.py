@@ -32,7 +32,8 @@ FOR_NBGRADER = tuple(
 )
 # These two helpers of hidden tests would give away edge cases, and an exercise.
 _NOT_FOR_STUDENTS = ("autograder/testing/edges.py", "autograder/testing/slopes.py")
-_CATALOGUES = ("autograder/messages/locale/", "autograder/messages/po.py")
+# A release adds the catalogues of its own language, compiled.
+_CATALOGUES, _NEEDS_BABEL = "messages/locale/", "autograder/messages/po.py"
 
 
 def engine_files(audience: Audience, *more: str) -> dict[str, bytes]:
@@ -41,11 +42,10 @@ def engine_files(audience: Audience, *more: str) -> dict[str, bytes]:
         f"autograder/{name}": path.read_bytes()
         for part in sorted([*_INCLUDED[audience], *more])
         for name, path in files_under(PACKAGE, part).items()
+        if not name.startswith(_CATALOGUES)
     }
     if audience is Audience.STUDENTS:
-        # A release adds the catalogues of its own language, compiled.
-        files = {name: data for name, data in files.items() if not name.startswith(_CATALOGUES)}
-        for name in _NOT_FOR_STUDENTS:
+        for name in (*_NOT_FOR_STUDENTS, _NEEDS_BABEL):
             files.pop(name, None)
         files["autograder/__main__.py"] = b"from autograder.cli.student import main\n\nmain()\n"
     return files

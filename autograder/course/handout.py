@@ -20,12 +20,13 @@ from autograder.course.cell_ids import (
 from autograder.course.layout import Assignment
 from autograder.course.manifest import read_course_file
 from autograder.course.questions import load_questions
-from autograder.course.stubs import make_stub, top_level_functions
+from autograder.course.stubs import make_stub, prose_of, top_level_functions
 from autograder.errors import CourseError
-from autograder.messages import Message
+from autograder.messages import Message, language_code, translate
 
 NOTEBOOKS: Any = nbformat  # nbformat has no type annotations.
 DIRECTIVE = re.compile(r"^<!-- (setup|summary|exercise: *(\w+)) -->$", re.MULTILINE)
+CODE_BLOCK = re.compile(r"^```.*?\n```", re.DOTALL | re.MULTILINE)
 # A translated handout has this line, which says which version of the English it follows.
 STAMP = re.compile(r"^<!-- Translated from handout\.md, version (\w+)\. -->$", re.MULTILINE)
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -95,7 +96,7 @@ def _named_cells(assignment: Assignment, handout: str) -> Iterator[tuple[str, An
 
 
 def read_handout(assignment: Assignment) -> str | None:
-    """Return the handout's Markdown, or None if the assignment has no handout.
+    """Return the handout's Markdown in the current language, or None if there is no handout.
 
     Raise CourseError unless its directives are for the setup, each exercise and the summary, in
     that order.
@@ -107,7 +108,19 @@ def read_handout(assignment: Assignment) -> str | None:
     found = [name or directive for directive, name in DIRECTIVE.findall(handout)]
     if found != (wanted := ["setup", *assignment.exercise_names, "summary"]):
         raise CourseError(f"{path}: its directives must be for {', '.join(wanted)}, in that order")
-    return handout
+    return translated_handout(assignment) or handout
+
+
+def translated_handout(assignment: Assignment) -> str | None:
+    """Return the handout in the current language, if there is one that has the English's code."""
+    path = assignment.folder / f"handout.{language_code()}.md"
+    if not path.exists():
+        return None
+    english, translation = handout_text(assignment.handout_path), handout_text(path)
+    is_same = (
+        part.findall(english) == part.findall(translation) for part in (DIRECTIVE, CODE_BLOCK)
+    )
+    return translation if all(is_same) else None
 
 
 def handout_text(path: Path) -> str:
@@ -156,7 +169,13 @@ def notebook_text(assignment: Assignment, cells: list[Any], names: list[str] | N
 
 def rules_of(stub: str) -> str:
     """Return what the stub's docstring says after its title, in Markdown."""
-    return as_markdown((ast.get_docstring(ast.parse(stub)) or "").partition("\n\n")[2])
+    return as_markdown(_translated(ast.get_docstring(ast.parse(stub))).partition("\n\n")[2])
+
+
+def _translated(docstring: str | None) -> str:
+    """Return a docstring in the current language, with its examples as they are."""
+    prose = prose_of(docstring)
+    return (docstring or "").replace(prose, translate(prose), 1)
 
 
 def _expand(assignment: Assignment, stub: str, name: str) -> str:
@@ -187,7 +206,7 @@ def _expand(assignment: Assignment, stub: str, name: str) -> str:
         heading=Message("handout.exercise", number=names.index(name) + 1, name=name, worth=worth),
         name=name,
         signature=f"{name}({ast.unparse(function.args)})",
-        task=as_markdown(ast.get_docstring(function) or ""),
+        task=as_markdown(_translated(ast.get_docstring(function))),
     )
 
 

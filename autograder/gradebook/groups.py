@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from autograder.gradebook.causes import FORBIDDEN_IMPORT, root_cause
 from autograder.gradebook.scores import FailureGroup, GroupMember, StudentScore
-from autograder.messages import Message
+from autograder.messages import Message, in_language
 from autograder.messages.storage import message_data
 from autograder.result import ExerciseResult
 
@@ -46,7 +46,8 @@ def group_failures(
             if exercise.status in ("passed", "unattempted"):
                 continue
             hint = shared_hints.get(exercise.mistake or "", exercise.hint)
-            group_id = _short_id(["hint", hint] if hint else _behaviour(exercise))
+            with in_language(None):  # Staff's comments are kept under these ids.
+                group_id = _short_id(["hint", hint] if hint else _behaviour(exercise))
             group = groups.setdefault(group_id, FailureGroup(group_id, hint))
             group.members.append(GroupMember(student_score, exercise))
     return sorted(groups.values(), key=lambda group: (-len(group.students), not group.hint))

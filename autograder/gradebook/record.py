@@ -120,6 +120,8 @@ class ClassRecord(Struct, kw_only=True):
     course_sha256: str = ""
     examples_sha256: str = ""
     feedback: Feedback = "full"
+    # The pages are written in this language. It changes no result.
+    language: str = "en"
     late: LateRule | None = None
     # A near miss gets at least this percentage of its exercise's points.
     near_miss: float = 0.0

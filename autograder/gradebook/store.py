@@ -14,7 +14,9 @@ from autograder.errors import LinlabError
 from autograder.files import PARTIAL_FILES, file_name, write_atomically, write_if_changed
 from autograder.gradebook.record import Answer, ClassRecord, HandIn
 from autograder.messages import Message
+from autograder.messages.language import ENGLISH, Language
 from autograder.messages.storage import decode_json, encode_json
+from autograder.overlay.resolve import catalogues_folder
 from autograder.result import Result
 from autograder.submissions.submission import Submission
 
@@ -35,6 +37,13 @@ class _Versioned(msgspec.Struct):
 
     format: int
     assignment: str
+
+
+def language_of(record: ClassRecord) -> Language | None:
+    """Return the language that a class's record remembers. None is English."""
+    if record.language == ENGLISH:
+        return None
+    return Language(record.language, catalogues_folder(record.course_folder), [record.assignment])
 
 
 def read_record(folder: Path, assignment: str | None = None) -> ClassRecord | None:

@@ -10,7 +10,7 @@ from autograder.course.layout import Assignment
 from autograder.course.manifest import Exercise
 from autograder.gradescope.leaderboard import Leaderboard, find_leaderboard
 from autograder.gradescope.timed_run import TimedRun
-from autograder.messages import Message
+from autograder.messages import Message, translate
 from autograder.messages.text import one_line, printable
 from autograder.reports.wording import clue_lines, follow_through_note, labelled, status_word
 from autograder.result import ExerciseResult
@@ -24,7 +24,11 @@ _AS_TEXT = {
     "stdout_visibility": "hidden",
 }
 _UNFINISHED = Message("platform.unfinished")
-FALLBACK = json.dumps({"score": 0, "output": _UNFINISHED, **_AS_TEXT}).encode()
+
+
+def fallback() -> bytes:
+    """Return the `results.json` that stands until the grader has written one."""
+    return json.dumps({"score": 0, "output": str(_UNFINISHED), **_AS_TEXT}).encode()
 
 
 @dataclass
@@ -83,7 +87,7 @@ class Results:
         passed = sum(result.status == "passed" for result in self.public.exercises.values())
         file = self.submission.file or Message("platform.no_file")
         lines = [
-            f"{self.assignment.name} {manifest.title}: {file}",
+            f"{self.assignment.name} {translate(manifest.title)}: {file}",
             *self.submission.notes,
             *(note for note in notes if note not in self.submission.notes),
             Message("platform.public_passed", passed=passed, count=len(manifest.exercises)),
@@ -91,7 +95,11 @@ class Results:
         ]
         if self._leaderboard:
             rules = self._leaderboard.rules
-            lines.append(rules.NO_ENTRY if self.auc is None else rules.ENTRY.format(value=self.auc))
+            lines.append(
+                translate(rules.NO_ENTRY)
+                if self.auc is None
+                else translate(rules.ENTRY).format(value=self.auc)
+            )
         return lines
 
     def _provenance(self) -> dict[str, Any]:
@@ -120,7 +128,7 @@ def _test(number: str, exercise: Exercise, run: TimedRun) -> dict[str, Any]:
 
 
 def _feedback(result: ExerciseResult, with_points: bool) -> str:
-    advice = [result.message, *clue_lines(result)]
+    advice = [translate(result.message), *clue_lines(result)]
     if result.fix_first:
         advice.insert(0, Message("feedback.fix_first", names=result.fix_first))
     if result.follow_through:
@@ -135,7 +143,9 @@ def _feedback(result: ExerciseResult, with_points: bool) -> str:
             ]
     tests: list[str] = []
     for test in result.tests if result.status != "unattempted" else ():
-        line = Message("common.labelled", label=status_word(test.status), text=test.title)
+        line = Message(
+            "common.labelled", label=status_word(test.status), text=translate(test.title)
+        )
         share = Message("platform.share", score=test.score, maximum=test.max_score)
         tests.append(
             Message("common.with_remark", text=line, remark=share) if with_points else line

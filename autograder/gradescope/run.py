@@ -14,7 +14,8 @@ from autograder.grading.grader import Grader
 from autograder.intake.choose import Chooser
 from autograder.intake.entries import folder_entries
 from autograder.intake.submitted import SubmittedFile
-from autograder.messages import Message
+from autograder.messages import Message, in_language
+from autograder.messages.choice import choose_language
 from autograder.messages.text import one_line
 from autograder.submissions.submission import Submission
 
@@ -29,8 +30,10 @@ def run(container: Container, seconds: float) -> None:
         return time.monotonic() + share * seconds
 
     def save() -> None:
-        write_atomically(container.results, results.to_json())
+        with in_language(language):
+            write_atomically(container.results, results.to_json())
 
+    language = choose_language(None, container.source)
     deadline = after(_WHOLE)
     submission = _find_work(container, after(_CHOOSING))
     results = Results(container.assignment, submission)

@@ -11,8 +11,9 @@ ENGLISH_FOLDER = Path(__file__).with_name("english")
 # In a course's catalogue, an entry with this context stands for an f-string, and is matched
 # against the finished text.
 PATTERN = "pattern"
-# A compiled catalogue lists its patterns in this entry, since gettext cannot list entries.
-PATTERNS_CONTEXT, PATTERNS_ID = "index", "patterns"
+# gettext cannot list entries. So a compiled catalogue has two more under the context INDEX, which
+# hold its patterns, and the letters beyond ASCII that it uses.
+INDEX, PATTERNS, LETTERS = "index", "patterns", "letters"
 
 # A template that depends on the parameter `count` has the forms "one" and "other". In another
 # language it is a function of the count.

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
-from autograder.messages.catalogue import english, shown_with
+from autograder.messages.catalogue import CURRENT, english
 
 if TYPE_CHECKING:
     from autograder.messages.language import Language
@@ -17,13 +17,19 @@ LANGUAGE: ContextVar["Language | None"] = ContextVar("language", default=None)
 @contextmanager
 def in_language(language: "Language | None") -> Iterator[None]:
     """Show messages and course text in a language until the block ends. None is English."""
-    language = None if language is None or language.code == "en" else language
-    token = LANGUAGE.set(language)
+    before = LANGUAGE.get(), CURRENT.get()
+    set_language(language)
     try:
-        with shown_with(language.template if language else english):
-            yield
+        yield
     finally:
-        LANGUAGE.reset(token)
+        LANGUAGE.set(before[0])
+        CURRENT.set(before[1])
+
+
+def set_language(language: "Language | None") -> None:
+    """Change the language for the rest of the enclosing `in_language` block."""
+    LANGUAGE.set(language)
+    CURRENT.set(language.template if language and language.code != "en" else english)
 
 
 def language_code() -> str:

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from autograder.errors import LinlabError
-from autograder.messages.catalogue import PATTERN, PATTERNS_CONTEXT, PATTERNS_ID, Template, english
+from autograder.messages.catalogue import INDEX, LETTERS, PATTERN, PATTERNS, Template, english
 
 ENGLISH = "en"
 # The engine's catalogues are `locale/LANG/AREA.po`, beside this file and in a course's folder.
@@ -39,9 +39,7 @@ class Language:
         """Return the template of one of the engine's messages, or else its English."""
         source = english(message_id)
         area, _, name = message_id.partition(".")
-        if area not in self._areas:
-            self._areas[area] = _read(engine_paths(self.code, self.course, area))
-        catalogue = self._areas[area]
+        catalogue = self._area(area)
         if isinstance(source, str):
             return catalogue.pgettext(name, source).replace(EMPTY, "")
         assert not callable(source)
@@ -62,9 +60,20 @@ class Language:
                 return _filled(translation, match.groupdict())
         return text
 
+    def letters(self) -> str:
+        """Return a sample of the letters beyond ASCII that a console needs for this language."""
+        catalogues = [self._area("check"), self._area("staff"), *self._assignments[:1]]
+        found = (catalogue.pgettext(INDEX, LETTERS) for catalogue in catalogues)
+        return "".join(letters for letters in found if letters != LETTERS)
+
+    def _area(self, area: str) -> gettext.NullTranslations:
+        if area not in self._areas:
+            self._areas[area] = _read(engine_paths(self.code, self.course, area))
+        return self._areas[area]
+
     @cached_property
     def _assignments(self) -> list[gettext.NullTranslations]:
-        if self.course is None:
+        if self.course is None or self.code == ENGLISH:
             return []
         folders = _assignment_folders(self.course, self.names)
         return [_read(assignment_paths(self.code, folder)) for folder in folders]
@@ -75,7 +84,7 @@ class Language:
         found = {
             source: catalogue.pgettext(PATTERN, source)
             for catalogue in self._assignments
-            if (index := catalogue.pgettext(PATTERNS_CONTEXT, PATTERNS_ID)) != PATTERNS_ID
+            if (index := catalogue.pgettext(INDEX, PATTERNS)) != PATTERNS
             for source in json.loads(index)
         }
         ordered = sorted(found, key=lambda source: -len(_FIELD.sub("", source)))
@@ -125,7 +134,7 @@ def _assignment_folders(course: Path, names: Sequence[str] = ()) -> list[Path]:
 
 def _read(paths: list[Path]) -> gettext.NullTranslations:
     """Return what some `.po` files say together, or what a release compiled from them."""
-    for path in reversed(paths):
+    for path in paths:
         if (compiled := path.with_suffix(".mo")).is_file():
             try:
                 return gettext.GNUTranslations(io.BytesIO(compiled.read_bytes()))

@@ -13,9 +13,11 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po
 
 from autograder.errors import CourseError
-from autograder.messages.catalogue import PATTERN, PATTERNS_CONTEXT, PATTERNS_ID
+from autograder.messages.catalogue import INDEX, LETTERS, PATTERN, PATTERNS
 
 _COURSE_FIELD = re.compile(r"\{\w+(?:[!:][^{}]*)?\}")
+# A docstring gives its examples once. nbgrader would end a mark scheme at the second of these.
+_RESERVED = (">>>", "MARK SCHEME")
 
 
 def read_catalogue(path: Path) -> Catalog:
@@ -59,7 +61,11 @@ def compile_catalogue(
     for entry in entries:
         kept.add(entry.id, entry.string, context=entry.context)
     if patterns := [entry.id for entry in entries if entry.context == PATTERN]:
-        kept.add(PATTERNS_ID, json.dumps(patterns), context=PATTERNS_CONTEXT)
+        kept.add(PATTERNS, json.dumps(patterns), context=INDEX)
+    used = {letter for entry in entries for letter in "".join(forms_of(entry.string))}
+    used -= {letter for entry in entries for letter in "".join(forms_of(entry.id))}
+    if letters := sorted(letter for letter in used if letter.isalpha() and not letter.isascii()):
+        kept.add(LETTERS, "".join(letters), context=INDEX)
     compiled = io.BytesIO()
     write_mo(compiled, kept)
     return compiled.getvalue()
@@ -77,6 +83,9 @@ def fault_of(entry: Entry) -> str:
         return "missing"
     if entry.fuzzy:
         return "stale (marked fuzzy)"
+    for words in _RESERVED:
+        if words in "".join(translations) and words not in "".join(sources):
+            return f"it cannot hold {words}"
     placeholders = _course_fields if entry.context in (None, PATTERN) else _engine_fields
     allowed = set().union(*map(placeholders, sources))
     # A form for one number may spell that number out. A language's only form may not.

@@ -15,7 +15,8 @@ from autograder.course.nbgrader_layout import MATERIAL_FOLDER
 from autograder.data.shipped import read_data_of
 from autograder.diagnosis.explain import MISSING_FUNCTION
 from autograder.errors import LinlabError
-from autograder.messages import Message, has_id
+from autograder.messages import Message, has_id, in_language
+from autograder.messages.choice import choose_language
 from autograder.nbgrader.lines import count_lines_by_cell
 from autograder.nbgrader.session import session_of
 from autograder.reports.progress import print_check, print_exercises
@@ -33,11 +34,13 @@ _VALIDATE_WIDTH = 82
 class NotebookLab(Lab):
     """An nbgrader notebook's helper. Making it also defines `%%lab` and `%%experiment`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, lang: str | None = None) -> None:
         shell: Any = get_ipython()
-        with brief_errors():
+        with in_language(choose_language(None, None)), brief_errors():
             course = _material(name, Path.cwd(), Path(shell.starting_dir))
-        super().__init__(name, course)
+        # The engine that is installed may be another than the course's own, and know no language.
+        released = (path.stem for path in (Course(course).manifests_folder / name).glob("*.mo"))
+        super().__init__(name, course, lang or next(released, None))
         read_data_of(course)
         self._file = course.with_name(self._assignment.notebook_path.name)
         # This is "validate" or "autograde" while nbgrader is the one that runs the notebook.
@@ -108,7 +111,8 @@ class NotebookLab(Lab):
         __tracebackhide__ = True
         # Experiments earn nothing, take time, and would call the answers with no limits.
         if self._step:
-            self._say(Message("check.experiments_skipped", step=self._step))
+            with self._showing():
+                self._say(Message("check.experiments_skipped", step=self._step))
         else:
             super()._experiment(line, cell)
 

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +10,9 @@ from autograder.course.nbgrader_layout import hidden_id, in_cell_points
 from autograder.errors import LinlabError
 from autograder.grading.grader import Grader
 from autograder.grading.suite import load_suite
-from autograder.messages import Message
+from autograder.messages import Message, in_language, translate
+from autograder.messages.choice import choose_language
+from autograder.messages.columns import padded, wrapped
 from autograder.messages.text import one_line, points, printable
 from autograder.reports.wording import clue_lines, evidence_lines, follow_through_note, status_word
 from autograder.result import ExerciseResult, Result
@@ -73,11 +74,11 @@ def _feedback(exercise: ExerciseResult) -> Iterator[str]:
     yield ""
     for test in exercise.tests:
         tally = f"{points(test.score)} / {points(test.max_score)}"
-        yield f"{status_word(test.status):10} {tally:13} {test.title}"
+        yield f"{padded(status_word(test.status), 10)} {tally:13} {translate(test.title)}"
 
 
 def _wrapped(text: str) -> str:
-    return textwrap.fill(str(text), _WIDTH)
+    return "\n".join(wrapped(translate(text), _WIDTH))
 
 
 def main(course: str, name: str, notebook: str) -> None:
@@ -86,8 +87,10 @@ def main(course: str, name: str, notebook: str) -> None:
         result = grade_notebook(Path(course), name, Path(notebook))
     except (LinlabError, SandboxError) as error:
         sys.exit(one_line(str(error)))
+    with in_language(choose_language(None, Path(course), [name])):
+        outcomes = cell_outcomes(result, Path(notebook))
+        cautions = list(map(one_line, result.cautions))
     # The JSON goes on a line of its own, whatever a test has printed.
-    outcomes, cautions = cell_outcomes(result, Path(notebook)), list(map(one_line, result.cautions))
     print("\n" + json.dumps({"format": 1, "exercises": outcomes, "cautions": cautions}))
 
 

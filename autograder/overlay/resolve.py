@@ -19,8 +19,10 @@ from msgspec.structs import replace
 from autograder import __version__
 from autograder.course.layout import Assignment, Course, is_translation
 from autograder.course.manifest import MANIFEST_NAME, Manifest, read_course_file
-from autograder.errors import CourseError
+from autograder.errors import CourseError, LinlabError
 from autograder.files import files_sha256, files_under, write_atomically
+from autograder.messages import in_language
+from autograder.messages.language import ENGLISH, Language
 from autograder.overlay import skipping
 from autograder.overlay.settings import (
     SETTINGS_NAME,
@@ -59,6 +61,14 @@ def resolve_course(folder: Path | None) -> Path | None:
 def open_course(folder: Path | None) -> Course:
     """Return `Course.find` for a folder, which may also be one with a `course.toml`."""
     return Course.find(resolve_course(folder))
+
+
+def catalogues_folder(course: Path | None) -> Path:
+    """Return the plain course that has the catalogues, or the built-in one if that is gone."""
+    try:
+        return open_course(course).folder
+    except LinlabError:
+        return Course.built_in().folder
 
 
 def source_of(course: Path) -> Path:
@@ -136,7 +146,7 @@ def _changed_files(folder: Path, assignment: Assignment, changes: Changes) -> di
         return {}
     texts = {assignment.folder / MANIFEST_NAME: tomli_w.dumps(msgspec.to_builtins(manifest))}
     try:
-        return texts | (_without(assignment, changes.skip) if changes.skip else {})
+        return texts | (_without(folder, assignment, changes.skip) if changes.skip else {})
     except skipping.CannotGiveError as error:
         raise fault(
             folder, f"{key}.skip", f"{error}; skip those too, or give it 0 points"
@@ -172,7 +182,7 @@ def _changed_manifest(folder: Path, key: str, manifest: Manifest, changes: Chang
     )
 
 
-def _without(assignment: Assignment, skipped: tuple[str, ...]) -> dict[Path, str]:
+def _without(folder: Path, assignment: Assignment, skipped: tuple[str, ...]) -> dict[Path, str]:
     """Return the texts of an assignment's files, with these exercises taken out."""
     texts = {
         path: skipping.without_marked(read_course_file(path), "exercise", skipped)
@@ -186,8 +196,12 @@ def _without(assignment: Assignment, skipped: tuple[str, ...]) -> dict[Path, str
     reference = assignment.reference_source()
     skips = skipping.plan_skips(reference, skipped, [*texts.values(), *others])
     texts[assignment.reference_path] = skipping.reference_with(reference, skips)
-    if (path := assignment.handout_path).exists():
-        texts[path] = skipping.handout_with(read_course_file(path), skips)
+    # The course's own translation of an inherited handout comes last, and so wins.
+    for place in (assignment.folder, folder / "reference" / assignment.name):
+        for path in filter(Path.exists, [assignment.handout_path, *place.glob("handout.*.md")]):
+            with in_language(Language(path.stem.partition(".")[2] or ENGLISH, folder)):
+                text = skipping.handout_with(read_course_file(path), skips)
+            texts[assignment.folder / path.name] = text
     return texts
 
 

@@ -56,6 +56,7 @@ class Settings(Struct, frozen=True):
     title: str = ""
     # These are the built-in assignments that the course has. None stands for all of them.
     inherit: tuple[str, ...] | None = None
+    language: str | None = None
     roster: str | None = None
     id_column: str | None = None
     feedback: Literal["full", "minimal"] | None = None
@@ -96,7 +97,9 @@ def read_settings(folder: Path) -> Settings:
 
 def settings_sha256(folder: Path) -> str:
     """Hash what a folder's `course.toml` says, whatever its comments and layout."""
-    return hashlib.sha256(msgspec.json.encode(read_settings(folder), order="sorted")).hexdigest()
+    said = msgspec.to_builtins(read_settings(folder), order="sorted")
+    del said["language"]  # This changes no total.
+    return hashlib.sha256(msgspec.json.encode(said)).hexdigest()
 
 
 def fault(folder: Path, key: str, cause: str) -> LinlabError:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from autograder.course.cell_ids import prompt_markers
 from autograder.course.stubs import top_level_functions
+from autograder.messages import Message
 
 _MARKER = re.compile(r" *### (BEGIN|END) SOLUTION\s*")
 _DIRECTIVE = re.compile(r"<!-- exercise: *(\w+) -->")
@@ -143,10 +145,10 @@ def _section_with(blocks: list[str], skips: Skips) -> list[str]:
         directive = _DIRECTIVE.fullmatch(block)
         cannot_run = block.startswith("```") and skips.gone & set(re.findall(r"\bmy\.(\w+)", block))
         if cannot_run:
-            if kept and kept[-1].startswith("**Predict"):
+            if kept and kept[-1].startswith(prompt_markers()):
                 kept.pop()
         elif directive and directive[1] in skips.given:
-            kept.append(f"`{directive[1]}` is already written in your module. Read it there.")
+            kept.append(str(Message("handout.given", name=directive[1])))
         elif not (directive and directive[1] in skips.gone) and not (
             follows_dropped_cell and block.startswith("<details>")
         ):

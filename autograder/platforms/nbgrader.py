@@ -14,7 +14,7 @@ from autograder.course.nbgrader_layout import answer_id, hidden_id, in_cell_poin
 from autograder.errors import LinlabError
 from autograder.gradebook.enrolment import Enrolment
 from autograder.gradebook.scores import ClassScores, StudentScore
-from autograder.messages import Message, has_id
+from autograder.messages import Message, has_id, translate
 from autograder.messages.text import listed
 from autograder.platforms.missing import MissingWork
 
@@ -255,4 +255,4 @@ def _comment(
     exercise = next((exercise for exercise in exercises if exercise.name == name), None)
     if exercise and student_score.exercises[name] < max_score:
         lines.append(exercise.hint or _COMMENTS.get(exercise.status, ""))
-    return "\n\n".join(as_markdown(str(line)) for line in lines if line) or None
+    return "\n\n".join(as_markdown(translate(line)) for line in lines if line) or None

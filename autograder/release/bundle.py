@@ -29,6 +29,8 @@ from autograder.release.ledger import Released, write_bundle
 from autograder.release.packaging import fill_template, licence, package_values
 from autograder.release.setup_files import setup_files
 from autograder.release.texts import readme
+from autograder.translation.compiled import assignment_catalogue, engine_catalogues
+from autograder.translation.docstrings import with_translations
 from autograder.update.fit import SOLUTIONS, holds_solutions
 from autograder.update.ledger import LEDGER_NAME, SHARED, Ledger, digest
 from autograder.update.originals import original_name
@@ -73,6 +75,7 @@ def release_zip(assignments: list[Assignment], out: Path, *, self_study: bool = 
 def bundle_files(assignments: list[Assignment], *, self_study: bool = False) -> dict[str, bytes]:
     """Return the contents of a bundle's files, by their paths in it."""
     files = self_study_engine_files() if self_study else engine_files(Audience.STUDENTS)
+    files |= engine_catalogues()
     files |= _top_files(assignments[0], self_study)
     for assignment in assignments:
         work = dict(_files_to_work_in(assignment))
@@ -83,7 +86,7 @@ def bundle_files(assignments: list[Assignment], *, self_study: bool = False) -> 
             listing = f"course/{assignment.name}/{assignment.question_names_path.name}"
             files[listing] = json.dumps(names).encode()
         if self_study:
-            files |= _solutions(assignment)
+            files |= _solutions(assignment) | assignment_catalogue(assignment, Audience.GRADING)
     tests = _all_tests(Course(assignments[0].course), self_study)
     return files | dict(setup_files(files | tests))
 
@@ -92,6 +95,7 @@ def checking_files(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
     """Yield the path and contents of each file that checks, hints and figures need."""
     yield from assignment.files(Audience.STUDENTS).items()
     yield f"course/{assignment.name}/{SIGNATURES_NAME}", load_signatures(assignment).to_bytes()
+    yield from assignment_catalogue(assignment, Audience.STUDENTS).items()
     if assignment.is_problem_set:
         key = msgspec.json.encode(practice_key(assignment))
         yield f"course/{assignment.name}/{PRACTICE_NAME}", key
@@ -99,7 +103,7 @@ def checking_files(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
 
 def _files_to_work_in(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
     folder = assignment.stub_path.parent.relative_to(assignment.course).as_posix()
-    yield f"{folder}/{assignment.filename}", make_stub(assignment).encode()
+    yield f"{folder}/{assignment.filename}", with_translations(make_stub(assignment)).encode()
     if notebook := make_notebook(assignment):
         yield f"{folder}/{assignment.notebook_path.name}", notebook.encode()
     if questions := load_questions(assignment):

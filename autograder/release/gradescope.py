@@ -14,11 +14,12 @@ from autograder.errors import LinlabError
 from autograder.files import write_atomically
 from autograder.gradescope.container import DEFAULT_MIB, examples_name, fitted
 from autograder.gradescope.leaderboard import LEADERBOARD_NAME, find_leaderboard
-from autograder.gradescope.results import FALLBACK
+from autograder.gradescope.results import fallback
 from autograder.grading.grader import Grader
 from autograder.grading.suite import load_suite
 from autograder.release.packaging import licence, pinned_requirements, read_template
 from autograder.sandbox.selftest import open_launcher
+from autograder.translation.compiled import assignment_catalogue, engine_catalogues
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _SIGNATURE = b"linlab autograder"
@@ -29,6 +30,7 @@ def write_autograder(assignment: Assignment, out: Path) -> None:
     _refuse_to_overwrite(out)
     files = dict(_proven_examples(assignment)) | dict(_top_files())
     files |= engine_files(Audience.STAFF) | assignment.files(Audience.STAFF)
+    files |= engine_catalogues() | assignment_catalogue(assignment, Audience.STAFF, "reference")
     if leaderboard := find_leaderboard(assignment):
         files[f"reference/{assignment.name}/{LEADERBOARD_NAME}"] = leaderboard.path.read_bytes()
     write_atomically(out, _zipped(files))
@@ -55,7 +57,7 @@ def _top_files() -> Iterator[tuple[str, bytes]]:
     for name in _SCRIPTS:
         yield name, read_template(f"gradescope/{name}").replace(b"@PYTHON@", version.encode())
     yield "requirements.txt", "".join(f"{pin}\n" for pin in pinned_requirements()).encode()
-    yield "fallback.json", FALLBACK
+    yield "fallback.json", fallback()
     yield "LICENSE", licence()
 
 

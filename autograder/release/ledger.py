@@ -57,7 +57,7 @@ def write_keeping_changes(
     # The ledger is written first, so that an interrupted release can be repeated.
     write_file(ledger_path, ledger.to_bytes())
     for name in sorted(ledger.files.keys() - files.keys()):
-        if _is_engine_file(name):
+        if _is_engine_file(name) or (name.endswith(".mo") and stays_inside(name)):
             _remove(out / name, ledger.files.pop(name))
     kept = []
     for name, data in files.items():

@@ -10,6 +10,7 @@ from autograder.release.bundle import checking_files
 from autograder.release.nbgrader_notebook import make_source
 from autograder.release.packaging import fill_template, licence, package_values, read_template
 from autograder.release.texts import nbgrader_feedback
+from autograder.translation.compiled import assignment_catalogue, engine_catalogues
 
 CONFIG_NAME = "nbgrader_config.py"
 # The configuration names this file, which is released into the hidden folder.
@@ -25,9 +26,12 @@ def course_files(assignments: list[Assignment]) -> dict[str, bytes]:
     )
     files |= _under(ENGINE_FOLDER, _students_package())
     # With the whole engine here, `autograde` also works where only the students' is installed.
-    files |= _under(HIDDEN_FOLDER, engine_files(Audience.STAFF))
+    files |= _under(HIDDEN_FOLDER, engine_files(Audience.STAFF) | engine_catalogues())
     for assignment in assignments:
         files |= _under(HIDDEN_FOLDER, assignment.files(Audience.STAFF))
+        files |= _under(
+            HIDDEN_FOLDER, assignment_catalogue(assignment, Audience.STAFF, "reference")
+        )
         files |= _under(f"source/{assignment.name}", _source_files(assignment))
     return files
 
@@ -51,5 +55,5 @@ def _source_files(assignment: Assignment) -> dict[str, bytes]:
 
 def _students_package() -> dict[str, bytes]:
     project = fill_template("nbgrader/pyproject.toml.in", package_values("lab", "nbgrader"))
-    engine = engine_files(Audience.STUDENTS, *FOR_NBGRADER)
+    engine = engine_files(Audience.STUDENTS, *FOR_NBGRADER) | engine_catalogues()
     return engine | {"pyproject.toml": project, "LICENSE": licence()}

@@ -18,8 +18,9 @@ from autograder.course.manifest import Exercise
 from autograder.course.nbgrader_layout import answer_id, hidden_id, public_id
 from autograder.course.questions import load_questions
 from autograder.course.stubs import make_stub, top_level_functions
-from autograder.messages import Message
+from autograder.messages import Message, translate
 from autograder.messages.text import with_english
+from autograder.translation.docstrings import with_translations
 
 _HELPERS = re.compile(r"^### BEGIN SOLUTION\b.*?^### END SOLUTION.*?$", re.MULTILINE | re.DOTALL)
 _HOW_TO_WORK = """\
@@ -73,13 +74,13 @@ def make_source(assignment: Assignment) -> str:
 
 def _bare_handout(assignment: Assignment) -> str:
     names = ["setup", *(f"exercise: {name}" for name in assignment.exercise_names), "summary"]
-    title = f"# {assignment.name}: {assignment.manifest.title}\n"
+    title = f"# {assignment.name}: {translate(assignment.manifest.title)}\n"
     return title + "".join(f"<!-- {name} -->\n" for name in names)
 
 
 def _split_reference(assignment: Assignment) -> tuple[str, str, dict[str, str]]:
     """Return what students are given, the reference's own helpers, and each exercise's function."""
-    reference = assignment.reference_source()
+    reference = with_translations(assignment.reference_source())
     source = _HELPERS.sub("", reference)
     lines, functions, answers = source.split("\n"), top_level_functions(source), {}
     taken: set[int] = set()
@@ -132,9 +133,10 @@ def _questions(assignment: Assignment) -> Iterator[Any]:
         yield _text(f"## {heading}\n\n{Message('nbgrader_cells.marked_by_a_person')}")
     for number, question in enumerate(questions, start=1):
         marks = "\n".join(
-            f"- **{mark.points:g}:** {' '.join(mark.text.split())}" for mark in question.marks
+            f"- **{mark.points:g}:** {' '.join(translate(mark.text).split())}"
+            for mark in question.marks
         )
-        points, text = question.points, question.text.strip()
+        points, text = question.points, translate(question.text).strip()
         # Only in a task cell does the formgrader show a mark scheme.
         role = _role(f"question-{question.name}", task=True, locked=True, points=points)
         heading = Message("nbgrader_cells.question", number=number, points=points)

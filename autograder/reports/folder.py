@@ -12,7 +12,8 @@ from autograder.gradebook.record import ClassRecord
 from autograder.gradebook.scores import ClassScores, ScoreChange
 from autograder.gradebook.scoring import score_class
 from autograder.gradebook.similar.search import find_similar
-from autograder.gradebook.store import Store
+from autograder.gradebook.store import Store, language_of
+from autograder.messages import in_language
 from autograder.reports.feedback import has_feedback, render_feedback
 from autograder.reports.grades import render_grades
 from autograder.reports.overview import render_overview
@@ -21,13 +22,19 @@ from autograder.reports.similar import render_similar, similar_caution
 
 def write_reports(store: Store) -> tuple[ClassScores, list[ScoreChange]]:
     """Write every report, and return the scores with those that differ from the last report's."""
+    with in_language(language_of(store.record)):
+        return _write_reports(store)
+
+
+def _write_reports(store: Store) -> tuple[ClassScores, list[ScoreChange]]:
     record, folder = store.record, store.folder
     class_scores = score_class(store, load_overrides(folder, record))
     enrolments = enrol_class(record)
     _write_code(store, enrolments)
     _forget_unused_results(store, enrolments)
     _write_feedback(store, class_scores)
-    similar = find_similar(store, enrolments, class_scores.groups)
+    with in_language(None):  # The pairs are stored.
+        similar = find_similar(store, enrolments, class_scores.groups)
     write_if_changed(folder / "similar.csv", render_similar(similar))
     write_if_changed(folder / "report.html", render_overview(class_scores, similar).encode())
     write_if_changed(folder / "grades.csv", render_grades(class_scores))

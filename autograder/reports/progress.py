@@ -3,11 +3,13 @@
 import os
 from collections.abc import Sequence
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from autograder.messages import Message
+from autograder.messages import Message, translate
+from autograder.messages.columns import padded
 from autograder.messages.text import one_line, printable
 from autograder.reports.wording import suspect_code
 from autograder.result import Evidence, ExerciseResult, Result
@@ -18,7 +20,7 @@ _BAR_WIDTH = 12
 
 def print_check(console: Console, result: Result) -> None:
     """Show a heading, and then the exercises."""
-    heading = one_line(f"{result.assignment} {result.title}: {result.file}")
+    heading = one_line(f"{result.assignment} {translate(result.title)}: {result.file}")
     console.print(Text(heading, "bold"), soft_wrap=True)
     print_exercises(console, result)
 
@@ -70,10 +72,10 @@ def print_advice(
 def print_progress(console: Console, rows: Sequence[tuple[str, str, Result | None]]) -> None:
     """Show a bar for each row: an assignment's name, its title, and its result if it has a file."""
     name_width = max(len(name) for name, _, _ in rows)
-    title_width = max(len(title) for _, title, _ in rows)
+    title_width = max(cell_len(translate(title)) for _, title, _ in rows)
     unfinished = []
     for name, title, result in rows:
-        line = Text(one_line(f"{name:{name_width}}  {title:{title_width}}  "))
+        line = Text(one_line(f"{name:{name_width}}  {padded(translate(title), title_width)}  "))
         if result is None:
             line.append(one_line(Message("check.no_file")), "dim")
         else:
@@ -131,7 +133,7 @@ def _exercise_line(exercise: ExerciseResult, width: int, is_alone: bool) -> Text
     if exercise.evidence is None:
         is_unwritten = is_alone and exercise.status == "unattempted"
         return Text(f"- {Message('check.unwritten', name=name) if is_unwritten else name}", "dim")
-    detail = exercise.evidence.title
+    detail = translate(exercise.evidence.title)
     if exercise.fix_first:
         detail = Message("feedback.fix_first", names=exercise.fix_first)
     return Text.assemble((f"✗ {name.ljust(width)}", "red"), f"   {detail}")
@@ -141,11 +143,12 @@ def _print_failure(console: Console, evidence: Evidence, message: str) -> None:
     lines = [*evidence.calls, *evidence.traceback]
     if evidence.expected:
         compared = Message("check.compared", expected=evidence.expected, actual=evidence.actual)
-        lines.append(f"{evidence.what}: {compared}" if evidence.what else compared)
+        what = translate(evidence.what)
+        lines.append(Message("common.labelled", label=what, text=compared) if what else compared)
     elif evidence.actual:
         lines.append(Message("check.got", actual=evidence.actual))
     for printed in evidence.output.splitlines()[:_MOST_OUTPUT_LINES]:
         lines.append(Message("check.printed", text=printed))
     for line in lines:  # These lines are not wrapped, so that a call can be pasted.
         console.print(f"    {one_line(line)}", soft_wrap=True)
-    console.print(Padding(Text(printable(message), "bold"), (0, 0, 0, 4), expand=False))
+    console.print(Padding(Text(printable(translate(message)), "bold"), (0, 0, 0, 4), expand=False))

@@ -1,6 +1,7 @@
 """The phrases about an exercise that several reports share."""
 
-from autograder.messages import Message, has_id
+from autograder.messages import Message, has_id, translate
+from autograder.messages.columns import padded
 from autograder.messages.text import one_line
 from autograder.result import Evidence, ExerciseResult, Status
 
@@ -10,10 +11,10 @@ _LONGEST_LINE = 200
 def labelled(evidence: Evidence) -> dict[str, list[str]]:
     """Return the parts of a failure under their labels, for a report in plain text."""
     return {
-        Message("feedback.label_test"): [evidence.title],
+        Message("feedback.label_test"): [translate(evidence.title)],
         Message("feedback.label_call"): evidence.calls,
-        Message("feedback.label_compared"): [evidence.what],
-        Message("feedback.label_expected"): [evidence.expected],
+        Message("feedback.label_compared"): [translate(evidence.what)],
+        Message("feedback.label_expected"): [translate(evidence.expected)],
         Message("feedback.label_got"): [evidence.actual],
         Message("feedback.label_code"): evidence.traceback,
         Message("feedback.label_printed"): evidence.output.splitlines(),
@@ -23,7 +24,7 @@ def labelled(evidence: Evidence) -> dict[str, list[str]]:
 def evidence_lines(evidence: Evidence) -> list[str]:
     """Return the parts of a failure in two columns, with each label beside its first line."""
     return [
-        f"{'' if number else label:10} {one_line(line)}"
+        f"{padded('' if number else label, 10)} {one_line(line)}"
         for label, lines in labelled(evidence).items()
         for number, line in enumerate(filter(None, lines))
     ]

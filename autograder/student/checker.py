@@ -10,7 +10,8 @@ from autograder.errors import LinlabError
 from autograder.grading.grader import Grader
 from autograder.grading.steps import GradingRun
 from autograder.grading.suite import load_suite
-from autograder.messages import Message
+from autograder.messages import Message, in_language
+from autograder.messages.current import LANGUAGE
 from autograder.messages.text import one_line
 from autograder.result import Result
 from autograder.sandbox.launch import Launcher
@@ -81,15 +82,19 @@ class Checker:
             result.notes += cautions(self._assignment, file, submission.source, result, beside)
             return result
 
-        with self._graded(submission, exercise) as run:
+        # A result holds only English and data, whatever language it is shown in.
+        language = LANGUAGE.get()
+        with in_language(None), self._graded(submission, exercise) as run:
             verdicts = result_of(run)
             wrong = [graded.name for graded in verdicts.exercises if graded.evidence]
             if show_verdicts:
-                show_verdicts(verdicts)
+                with in_language(language):
+                    show_verdicts(verdicts)
                 del wrong[1:]
             for name in wrong if locate else ():
                 run.locate(name)
-        return result_of(run) if wrong and locate else verdicts
+        with in_language(None):
+            return result_of(run) if wrong and locate else verdicts
 
     @contextmanager
     def _graded(self, submission: Submission, exercise: str | None) -> Iterator[GradingRun]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.layout import Assignment
-from autograder.messages import Message
+from autograder.messages import Message, in_language
+from autograder.messages.language import Language
 from autograder.student.variables import HandoutVariables
 
 
@@ -20,6 +21,7 @@ class Kernel:
         self.variables = HandoutVariables(shell)
         self.cells_run = 0
         self.assignment: Assignment | None = None
+        self.language: Language | None = None
         # While a plain cell of the handout runs, these are the variables from before it.
         self._before: dict[str, Any] | None = None
         shell.events.register("pre_run_cell", self._before_cell)
@@ -58,7 +60,8 @@ class Kernel:
         self._before = None
         error, exercises = getattr(result, "error_in_exec", None), self._exercises()
         if isinstance(error, NameError) and error.name in exercises:
-            sys.stdout.write(f"{Message('notebook.use_my', name=error.name)}\n")
+            with in_language(self.language):
+                sys.stdout.write(f"{Message('notebook.use_my', name=error.name)}\n")
 
     def _exercises(self) -> list[str]:
         return list(self.assignment.exercise_names) if self.assignment else []

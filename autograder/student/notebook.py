@@ -5,7 +5,8 @@ import os
 import re
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from types import ModuleType
@@ -19,7 +20,8 @@ from autograder.course.layout import Course
 from autograder.course.modules import import_from_reference
 from autograder.errors import LinlabError
 from autograder.grading.grader import program_of
-from autograder.messages import Message, has_id
+from autograder.messages import Message, has_id, in_language
+from autograder.messages.choice import choose_language
 from autograder.messages.text import printable
 from autograder.reports.progress import (
     print_advice,
@@ -54,13 +56,14 @@ class Lab:
     """A notebook's helper for one assignment.
 
     Making it defines `%%lab` and `%%experiment`. From then on, importing the student's module gives
-    the code that `check` sees, as last saved.
+    the code that `check` sees, as last saved. `lang` is a language other than the bundle's own.
     """
 
-    def __init__(self, name: str, course: Path | None = None) -> None:
-        with brief_errors():
+    def __init__(self, name: str, course: Path | None = None, lang: str | None = None) -> None:
+        with in_language(choose_language(None, None)), brief_errors():
             found = Course(course) if course else Course.around(Path.cwd()) or Course.find()
             self._assignment = found.assignment(name)
+            self._language = choose_language(lang, found.folder, [name])
         self._console = Console(
             force_jupyter=False,
             force_terminal=True,
@@ -87,11 +90,18 @@ class Lab:
     def _set_up_kernel(self) -> HandoutVariables:
         """Return the variables of the handout's cells, with `my` among them."""
         kernel = kernel_of(self._shell)
-        kernel.assignment = self._assignment
+        kernel.assignment, kernel.language = self._assignment, self._language
         importer = LiveImporter(self._assignment.manifest.module, self._current_code)
         importer.install()
         kernel.variables["my"] = importer.module
         return kernel.variables
+
+    @contextmanager
+    def _showing(self, module: str | None = None) -> Iterator[None]:
+        """Show text in the lab's language, and errors as `brief_errors` does."""
+        __tracebackhide__ = True
+        with in_language(self._language), brief_errors(module):
+            yield
 
     @cached_property
     def _sandbox(self) -> tuple[Launcher, Confinement]:
@@ -110,7 +120,7 @@ class Lab:
 
     def check(self, exercise: Exercise | None = None) -> None:
         """Run the public tests on your saved work: one exercise's, or all."""
-        with brief_errors():
+        with self._showing():
             self._check(self._known(exercise) if exercise else None)
 
     def _check(self, exercise: str | None) -> None:
@@ -141,7 +151,7 @@ class Lab:
 
     def hint(self, exercise: Exercise | None = None) -> None:
         """Show one more hint for an exercise, or for the first that does not pass."""
-        with brief_errors():
+        with self._showing():
             names = [self._known(exercise)] if exercise else _unfinished(self._everything())
             if names:
                 print_next_hint(self._console, self._assignment, names[0])
@@ -151,14 +161,14 @@ class Lab:
     def _lab(self, line: str, cell: str) -> None:
         """Run the cell among the handout's variables, which your own cells do not overwrite."""
         __tracebackhide__ = True
-        with brief_errors(self._assignment.manifest.module):
+        with self._showing(self._assignment.manifest.module):
             self._variables.run(cell)
 
     def _experiment(self, line: str, cell: str) -> None:
         """Run the cell once every exercise that it uses, as `my.name`, passes the public tests."""
         __tracebackhide__ = True
         used = set(re.findall(r"\bmy\.(\w+)", cell))
-        with brief_errors(self._assignment.manifest.module):
+        with self._showing(self._assignment.manifest.module):
             result = self._everything()
             is_ready = self._prepare_experiment(result)
             if waiting := [name for name in _unfinished(result) if name in used]:
@@ -183,7 +193,7 @@ class Lab:
         """Return the student's code. It is read once for each cell, so it never changes in one."""
         if self._loaded and self._loaded_in_cell == kernel_of(self._shell).cells_run:
             return self._loaded[1]
-        with brief_errors():
+        with self._showing():
             file = self._module()
             return self._load(self._state(read_submission("", file, file.name), file))
 

@@ -79,6 +79,8 @@ class Term(Struct, kw_only=True):
     # These are the folder of the `course.toml` that gave the rules, and a hash of its settings.
     course: str = ""
     settings_sha256: str = ""
+    # This is the language that `--lang` gave for the page, if it ever gave one.
+    language: str = ""
     assignments: list[TermAssignment]
     students: list[TermStudent]
     # Staff have removed these people, so they have no row, and no upload changes theirs.

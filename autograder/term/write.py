@@ -33,12 +33,14 @@ def write_term(
     encoding: str | None = None,
     title: str | None = None,
     course: Path | None = None,
+    language: str = "",
 ) -> Term:
     """Add up the graded folders, write the three files of `out`, and return the term.
 
     Each name in `weights` must be the assignment of a folder. `default_weights` gives way to
     `weights`, and may also name assignments that have not been graded yet. `course` is the
-    folder of the `course.toml` that the rules came from.
+    folder of the `course.toml` that the rules came from. The page is in the current language, and
+    the term remembers `language` for the next run.
     """
     _check_out(out, folders, roster)
     if id_column and not roster:
@@ -51,6 +53,7 @@ def write_term(
     rules.check(graded)
     members = {member.id: member for member in find_members(graded, people)}
     term = add_up(graded, list(members.values()), rules, title or Message("term.title"), out)
+    term.language = language
     if course:
         term.course, term.settings_sha256 = str(course.resolve()), settings_sha256(course)
     ideas = find_ideas(graded, [members[student.student] for student in term.students])

@@ -119,8 +119,6 @@ def _fault(entry: Entry, wanted: Entry) -> str:
     english, translation = (set(formulas_of(str(text))) for text in (entry.id, entry.string))
     if differing := english ^ translation:
         return f"the formulas differ in ${min(differing)}$"
-    if ">>>" in str(entry.string):
-        return "an example (>>>) is given once, in the English"
     return ""
 
 

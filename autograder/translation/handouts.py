@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from autograder.course.handout import DIRECTIVE, STAMP, handout_text
+from autograder.course.handout import CODE_BLOCK, DIRECTIVE, STAMP, handout_text
 from autograder.course.manifest import read_course_file
 from autograder.files import write_if_changed
 from autograder.messages import Message
 
-_CODE_BLOCK = re.compile(r"^```.*?\n```", re.DOTALL | re.MULTILINE)
 _FORMULA = re.compile(r"`[^`]*`|\\\$|\$\$(.+?)\$\$|\$((?:\\.|[^$\\])+)\$", re.DOTALL)
 
 
 def formulas_of(markdown: str) -> list[str]:
     """Return the formulas outside code, without the spaces and line breaks in them."""
-    prose = re.sub(r"(?m)^> ?", "", _CODE_BLOCK.sub("", markdown))
+    prose = re.sub(r"(?m)^> ?", "", CODE_BLOCK.sub("", markdown))
     found = (display or inline for display, inline in _FORMULA.findall(prose))
     return ["".join(formula.split()) for formula in found if formula]
 
@@ -49,7 +48,7 @@ def handout_faults(english: Path, translated: Path) -> Iterator[str]:
 
 
 def _differences(english: str, translated: str) -> Iterator[str]:
-    blocks = zip_longest(*map(_CODE_BLOCK.findall, (english, translated)), fillvalue="")
+    blocks = zip_longest(*map(CODE_BLOCK.findall, (english, translated)), fillvalue="")
     for number, (wanted, found) in enumerate(blocks, start=1):
         if wanted != found:
             yield f"code block {number} differs from the English"
@@ -64,7 +63,7 @@ def _differences(english: str, translated: str) -> Iterator[str]:
     for marker, own in markers.items():
         if (count := f"\n{english}".count(f"\n{marker}")) != f"\n{translated}".count(f"\n{own}"):
             yield f"{own} must start {count} of the paragraphs, as in the English"
-    headings = (re.findall(r"(?m)^#+ ", _CODE_BLOCK.sub("", t)) for t in (english, translated))
+    headings = (re.findall(r"(?m)^#+ ", CODE_BLOCK.sub("", t)) for t in (english, translated))
     if next(headings) != next(headings):
         yield "the headings differ in number or level from the English"
 

@@ -14,6 +14,7 @@ from autograder.course.manifest import read_course_file
 from autograder.course.questions import load_questions
 from autograder.course.stubs import make_stub, prose_of, top_level_functions
 from autograder.errors import CourseError
+from autograder.gradescope.leaderboard import find_leaderboard
 from autograder.messages.catalogue import ENGLISH_FOLDER, PATTERN
 from autograder.translation.assertions import said_by_tests
 
@@ -95,6 +96,9 @@ def assignment_texts(assignment: Assignment) -> Iterator[Text]:
         yield Text(mistake.hint, comment, Audience.STUDENTS)
         yield Text(mistake.shared_hint, comment, Audience.STUDENTS)
         yield Text(mistake.concept, "The concept behind some mistakes, on the term's page.")
+    if leaderboard := find_leaderboard(assignment):
+        for line in (leaderboard.rules.ENTRY, leaderboard.rules.NO_ENTRY):
+            yield Text(line, "A line on the leaderboard, in Gradescope.")
     for question in load_questions(assignment):
         yield Text(question.text, f"The written question {question.name}.")
         for mark in question.marks:

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from autograder.errors import LinlabError
-from autograder.messages import Message
+from autograder.messages import Message, in_language
+from autograder.messages.choice import choose_language, for_console
 from autograder.messages.text import one_line
 from autograder.update.apply import apply_changes
 from autograder.update.plan import plan_update
@@ -28,6 +29,11 @@ def main(words: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    with in_language(for_console(choose_language(None, None))):
+        return _run(words)
+
+
+def _run(words: list[str]) -> int:
     try:
         if len(words) != 1:
             raise LinlabError(Message("update.usage"))

@@ -11,7 +11,7 @@ from typing import Any
 from autograder.course.layout import Assignment
 from autograder.grading.proxy import Call, Student
 from autograder.grading.suite import load_suite
-from autograder.messages import Message
+from autograder.messages import Message, translate
 from autograder.messages.text import printable
 from autograder.sandbox.wire import pack
 from autograder.testing.compare import Mismatch
@@ -50,7 +50,7 @@ def debug_module(assignment: Assignment, file: Path, exercise: str | None) -> bo
         return False
     except Exception as error:
         if calls:
-            print(printable(f"✗ {name}   {test.title}\n    {calls[-1]}"))
+            print(printable(f"✗ {name}   {translate(test.title)}\n    {calls[-1]}"))
         print(printable(f"    {error}" if isinstance(error, Mismatch) else _own_trace(error, file)))
         return False
     return True

@@ -15,8 +15,9 @@ from autograder.files import write_atomically
 from autograder.gradebook.enrolment import Enrolment, enrol_class
 from autograder.gradebook.overrides import OVERRIDES_NAME
 from autograder.gradebook.scores import ClassScores
-from autograder.gradebook.store import RECORD_NAME, Store
-from autograder.messages import Message
+from autograder.gradebook.store import RECORD_NAME, Store, language_of
+from autograder.messages import Message, in_language
+from autograder.messages.language import Language
 from autograder.messages.text import listed
 from autograder.platforms.moodle_feedback import pack_feedback
 from autograder.platforms.roster import read_roster_table
@@ -79,12 +80,15 @@ def export(
     warn_if_course_changed(store.record)
     print_class_cautions(class_scores)
     if platform == "xlsx":
-        write_atomically(out, render_workbook(class_scores))
+        with in_language(language_of(store.record)):
+            write_atomically(out, render_workbook(class_scores))
         say(Message("staff.wrote_workbook", count=len(class_scores), file=out))
         return 0
     enrolments = enrol_class(store.record)
     if platform == "nbgrader":
-        return export_gradebook(out, class_scores, enrolments, zero_missing)
+        return export_gradebook(
+            out, class_scores, enrolments, zero_missing, language_of(store.record)
+        )
     upload = _write_upload(request, class_scores, enrolments)
     if platform == "moodle":
         _write_moodle_feedback(upload, enrolments, store, out)
@@ -135,12 +139,17 @@ def _write_upload(
 
 
 def export_gradebook(
-    path: Path, standings: ClassScores, seats: dict[str, Enrolment], zero_missing: bool
+    path: Path,
+    standings: ClassScores,
+    seats: dict[str, Enrolment],
+    zero_missing: bool,
+    language: Language | None = None,
 ) -> int:
     """Put the scores in nbgrader's gradebook, and print what staff should check there."""
     from autograder.platforms.nbgrader import write_gradebook
 
-    written = write_gradebook(path, standings, seats, zero_missing)
+    with in_language(language):
+        written = write_gradebook(path, standings, seats, zero_missing)
     for remark in written.remarks:
         warn(remark)
     say(Message("staff.filled_gradebook", count=written.students, file=path))

@@ -1,12 +1,18 @@
 """`linlab grade` takes a class from a platform's download to its reports."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from autograder.cli.class_options import ClassOptions
 from autograder.cli.commands.output_folder import assignment_of as assignment_of
-from autograder.cli.commands.output_folder import lock_folder, print_changes, warn_of_other_course
+from autograder.cli.commands.output_folder import (
+    lock_folder,
+    print_changes,
+    print_in_language_of,
+    warn_of_other_course,
+)
 from autograder.cli.course_file import describe_course
 from autograder.cli.course_options import apply_options, follow_moved_course
 from autograder.cli.output import say, warn
@@ -23,7 +29,7 @@ from autograder.grading.batch.options import RunOptions, confined_launcher
 from autograder.intake.choose import Chooser
 from autograder.intake.download import open_download
 from autograder.intake.submitted import Download
-from autograder.messages import Message
+from autograder.messages import Message, in_language
 from autograder.overlay.resolve import source_of
 from autograder.overlay.settings import find_settings
 from autograder.reports.class_summary import print_class
@@ -55,13 +61,17 @@ def grade(
     draft = earlier or ClassRecord(assignment=name, title="", max_score=0, exercises={})
     before = draft.course
     _record_assignment(draft, assignment)
+    apply_options(policy, draft)
+    print_in_language_of(draft)
     say(describe_course(draft.course_folder))
     if earlier and before != draft.course:
         warn(Message("course.switched"))
     if course is None:
         warn_of_other_course(draft)
-    apply_options(policy, draft)
-    with open_download(submissions, assignment, out, known_ids(draft.roster or [])) as download:
+    with ExitStack() as stack:
+        with in_language(None):
+            opening = open_download(submissions, assignment, out, known_ids(draft.roster or []))
+            download = stack.enter_context(opening)
         launcher, confinement = confined_launcher(machinery)
         with launcher, lock_folder(out, draft) as store:
             record = store.record
@@ -74,9 +84,13 @@ def grade(
             if seed is not None:
                 record.seed = seed
             chooser = Chooser(assignment, policy.encoding)
-            kept = receive(download, chooser, store, is_latest=replace)
+            # What is stored holds only English and data.
+            with in_language(None):
+                kept = receive(download, chooser, store, is_latest=replace)
             _print_found(download)
-            tally = regrade(store, assignment, launcher, confinement, machinery, _progress_bar)
+            track = partial(_progress_bar, str(Message("staff.progress")))
+            with in_language(None):
+                tally = regrade(store, assignment, launcher, confinement, machinery, track)
             is_rerun = bool(record.reported)
             class_scores, changes = write_reports(store)
 
@@ -102,7 +116,7 @@ def _record_assignment(record: ClassRecord, assignment: Assignment) -> None:
 
 
 @contextmanager
-def _progress_bar(outcomes: Outcomes, total: int) -> Iterator[Outcomes]:
+def _progress_bar(label: str, outcomes: Outcomes, total: int) -> Iterator[Outcomes]:
     """Give the same outcomes, and count them on a bar if stderr is a terminal."""
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -110,7 +124,7 @@ def _progress_bar(outcomes: Outcomes, total: int) -> Iterator[Outcomes]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     is_hidden = not console.is_terminal
     with Progress(*columns, console=console, transient=True, disable=is_hidden) as bar:
-        yield bar.track(outcomes, total, description=str(Message("staff.progress")))
+        yield bar.track(outcomes, total, description=label)
 
 
 def _print_found(download: Download) -> None:

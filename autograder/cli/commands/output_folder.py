@@ -15,8 +15,10 @@ from autograder.gradebook.overrides import OVERRIDES_NAME
 from autograder.gradebook.record import ClassRecord
 from autograder.gradebook.regrade import share_results
 from autograder.gradebook.scores import ClassScores, ScoreChange
-from autograder.gradebook.store import Store, open_store
+from autograder.gradebook.store import Store, language_of, open_store
 from autograder.messages import Message
+from autograder.messages.choice import for_console
+from autograder.messages.current import set_language
 from autograder.messages.text import points
 from autograder.overlay.resolve import open_course, resolve_course
 from autograder.overlay.settings import find_settings
@@ -27,11 +29,14 @@ def open_folder(folder: Path, flags: ClassOptions | None = None) -> Iterator[Sto
     """Open a graded folder, with these flags and the latest options of its `course.toml`."""
     with lock_folder(folder) as store:
         follow_moved_course(store.record, folder)
-        if course := store.record.course_folder:
-            resolve_course(course)  # This refuses an unknown assignment or exercise.
+        course = store.record.course_folder
+        resolve_course(course)  # This refuses an unknown assignment or exercise.
+        remarks = apply_options(flags or ClassOptions(), store.record)
+        print_in_language_of(store.record)
+        if course:
             say(describe_course(course))
         warn_of_other_course(store.record)
-        for remark in apply_options(flags or ClassOptions(), store.record):
+        for remark in remarks:
             warn(remark)
         # A new roster may give a student another id.
         share_results(store)
@@ -46,6 +51,11 @@ def lock_folder(folder: Path, new: ClassRecord | None = None) -> Iterator[Store]
         if store.record.reported and not (folder / OVERRIDES_NAME).exists():
             warn(Message("staff.overrides_lost", file=folder / OVERRIDES_NAME))
         yield store
+
+
+def print_in_language_of(record: ClassRecord) -> None:
+    """Print in a class's language until the command ends, if the console can show it."""
+    set_language(for_console(language_of(record)))
 
 
 def assignment_of(name: str, course: Path | None, record: ClassRecord | None) -> Assignment:

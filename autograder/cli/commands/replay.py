@@ -16,7 +16,8 @@ from autograder.grading.batch.options import RunOptions, confined_launcher
 from autograder.grading.collect import Test
 from autograder.grading.grader import Grader
 from autograder.grading.proxy import Call
-from autograder.messages import Message
+from autograder.messages import Message, translate
+from autograder.messages.columns import padded
 from autograder.messages.text import points
 from autograder.reports.wording import evidence_lines, follow_through_note, status_word
 from autograder.result import ExerciseResult, Result
@@ -99,7 +100,7 @@ class _Transcript:
             if test is self._first:
                 self.lines.append(f"== {self._heading(program)}")
                 self._has_begun = True
-            self.lines.append(f"{test.name}: {test.title}")
+            self.lines.append(f"{test.name}: {translate(test.title)}")
         self._test = None if failure else test
         self.calls += len(calls)
         for call in calls:
@@ -126,7 +127,7 @@ def _call_lines(mark: str, call: Call) -> Iterator[str]:
 
 
 def _failure_lines(failure: Failure) -> list[str]:
-    evidence, lines = failure.evidence, [*failure.evidence.traceback, failure.message]
+    evidence, lines = failure.evidence, [*failure.evidence.traceback, translate(failure.message)]
     if expected := evidence.expected:
         what, actual = evidence.what or Message("replay.the_result"), evidence.actual
         lines.insert(0, Message("replay.compared", what=what, expected=expected, actual=actual))
@@ -141,14 +142,15 @@ def _print_failing_call(exercise: ExerciseResult) -> None:
             say(line)
     if exercise.message:
         print()
-        say(f"{exercise.mistake}: {exercise.message}" if exercise.mistake else exercise.message)
+        message = translate(exercise.message)
+        say(f"{exercise.mistake}: {message}" if exercise.mistake else message)
 
 
 def _print_verdict(exercise: ExerciseResult) -> None:
     print()
     for test in exercise.tests:
         share = f"{points(test.score)} / {points(test.max_score)}"
-        say(f"{status_word(test.status):12}{share:>12}  {test.title}")
+        say(f"{padded(status_word(test.status), 12)}{share:>12}  {translate(test.title)}")
     if exercise.follow_through:
         say(follow_through_note(exercise))
     share = f"{points(exercise.score)} / {points(exercise.max_score)}"

@@ -42,6 +42,6 @@ def given_by(assignment: Assignment) -> Given:
         make_stub(assignment),
         make_solution(assignment),
         blocks_of_markdown(prose),
-        prose,
+        "\n".join([prose, *map(read_course_file, sorted(assignment.folder.glob("handout.*.md")))]),
         [read_course_file(path) for path in foreseen if path.exists()],
     )

@@ -64,7 +64,7 @@ class TraitReader:
         self._documented = {"", *exercises, *(section.name for section in stub)}
         self._section_traits = lru_cache(maxsize=4096)(self._read_section)
         handed_out = [section for text in given.cells for section in split_sections(text)]
-        self._given_texts = {section.text for section in (*stub, *handed_out)}
+        self._given_texts = {self._bare(section) for section in (*stub, *handed_out)}
         self._ignored = self._traits_of([given.stub, given.solution, *given.cells])
         for text in (given.stub, given.prose, "YOUR CODE HERE raise NotImplementedError"):
             self._ignored.update(_phrases(text), (hash(("name", w)) for w in _WORD.findall(text)))
@@ -104,10 +104,16 @@ class TraitReader:
             sections += main
         own, room = [], MOST_CHARACTERS
         for section in dict.fromkeys(sections):
-            if section.text not in self._given_texts and len(section.text) <= room:
+            if len(section.text) <= room and self._bare(section) not in self._given_texts:
                 own.append(section)
                 room -= len(section.text)
         return own
+
+    def _bare(self, section: Section) -> str:
+        """Return a section without the course's docstring, which a translated stub adds to."""
+        if section.name not in self._documented:
+            return section.text
+        return _TEXT.sub(lambda m: "" if m[0].startswith(_TRIPLE_QUOTES) else m[0], section.text)
 
     def _traits_of(self, sources: list[str]) -> set[int]:
         sections = (section for source in sources for section in split_sections(source))

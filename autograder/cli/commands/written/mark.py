@@ -13,10 +13,10 @@ from autograder.gradebook.overrides import read_overrides
 from autograder.gradebook.record import ClassRecord
 from autograder.gradebook.scores import ClassScores
 from autograder.gradebook.scoring import score_class
-from autograder.gradebook.store import Store
+from autograder.gradebook.store import Store, language_of
 from autograder.gradebook.written.marks import MarksFile, by_answer, load_marks, save_marks
 from autograder.gradebook.written.split import Task, list_tasks, share_out
-from autograder.messages import Message
+from autograder.messages import Message, in_language
 from autograder.reports.written.page import render_marking
 
 
@@ -112,7 +112,8 @@ def _write_pages(store: Store, stored: MarksFile, tasks: list[Task], markers: li
         if not own:
             say(Message("marking.no_page", marker=marker))
             continue
-        write_if_changed(path, render_marking(store, marker, own, marks).encode())
+        with in_language(language_of(store.record)):
+            write_if_changed(path, render_marking(store, marker, own, marks).encode())
         waiting, has_pages = sum(task.is_open for task in own), True
         say(Message("marking.page", marker=marker, count=len(own), waiting=waiting, file=path))
     if has_pages:
