@@ -1,4 +1,4 @@
-# linlab hw5, version 572dbccc. Keep this line: it says what you worked from.
+# linlab hw5, version e0c0877d. Keep this line: it says what you worked from.
 """hw5: Classification metrics.
 
 These rules hold for every exercise:
@@ -7,10 +7,12 @@ These rules hold for every exercise:
 - Arrays arrive as NumPy arrays with n >= 1 entries. Labels are the integers 0 (negative) and
   1 (positive), and a class may be absent unless the exercise says otherwise.
 - Do not change the arguments.
-- Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
-  into the stated shape. (n, 1) is not (n,). A list will do for a tuple, and True for 1.
-- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
-- Ties and boundaries are tested only with numbers that floating point holds exactly.
+- Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns into
+  the stated shape. (n, 1) is not (n,). You may return a list instead of a tuple, and True instead
+  of 1.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
+- Ties and boundaries are tested only with numbers that floating point represents exactly.
 """
 
 import numpy as np
@@ -35,10 +37,10 @@ def apply_threshold(scores: Vector, threshold: float) -> Labels:
 def confusion_counts(y_true: Labels, y_pred: Labels) -> tuple[int, int, int, int]:
     """The confusion matrix (混淆矩阵) as the tuple (tp, fp, fn, tn).
 
-    y_true and y_pred are (n,). The counts are of the examples that are
+    y_true and y_pred are (n,). The four counts are the numbers of examples with
 
-        tp: truly 1 and predicted 1        fp: truly 0 and predicted 1
-        fn: truly 1 and predicted 0        tn: truly 0 and predicted 0
+        tp: label 1 and prediction 1        fp: label 0 and prediction 1
+        fn: label 1 and prediction 0        tn: label 0 and prediction 0
 
     >>> confusion_counts(np.array([1, 1, 1, 0, 0, 0]), np.array([1, 0, 0, 0, 0, 0]))
     (1, 0, 2, 3)
@@ -48,7 +50,7 @@ def confusion_counts(y_true: Labels, y_pred: Labels) -> tuple[int, int, int, int
 
 
 def accuracy(y_true: Labels, y_pred: Labels) -> float:
-    """The share of predictions that are right: (tp + tn) / n.
+    """The accuracy (准确率), which is the fraction of predictions that are right: (tp + tn) / n.
 
     y_true and y_pred are (n,). Returns a number.
 
@@ -60,7 +62,7 @@ def accuracy(y_true: Labels, y_pred: Labels) -> float:
 
 
 def precision(y_true: Labels, y_pred: Labels) -> float:
-    """The share of predicted positives that are right: tp / (tp + fp), or 0 where that is 0/0.
+    """The fraction of predicted positives that are right: tp / (tp + fp), or 0 where that is 0/0.
 
     y_true and y_pred are (n,). Returns a number.
 
@@ -72,7 +74,7 @@ def precision(y_true: Labels, y_pred: Labels) -> float:
 
 
 def recall(y_true: Labels, y_pred: Labels) -> float:
-    """The share of the positives that are found: tp / (tp + fn), or 0 where that is 0/0.
+    """The fraction of the positives that are found: tp / (tp + fn), or 0 where that is 0/0.
 
     y_true and y_pred are (n,). Returns a number.
 
@@ -96,7 +98,7 @@ def f1_score(y_true: Labels, y_pred: Labels) -> float:
 
 
 def false_positive_rate(y_true: Labels, y_pred: Labels) -> float:
-    """The share of negatives that are predicted 1: fp / (fp + tn), or 0 where that is 0/0.
+    """The fraction of negatives that are predicted 1: fp / (fp + tn), or 0 where that is 0/0.
 
     y_true and y_pred are (n,). Returns a number.
 
@@ -112,8 +114,8 @@ def precision_recall_at(
 ) -> tuple[Vector, Vector]:
     """The tuple (precisions, recalls), with one of each for every threshold, in the order given.
 
-    y_true and scores are (n,), and thresholds is (m,) with m >= 1, in any order and perhaps
-    with repeats. Both results are (m,). The rules above hold: a prediction is 1 where the score
+    y_true and scores are (n,), and thresholds is (m,) with m >= 1, in any order and possibly with
+    repeats. Both results are (m,). As in the earlier exercises, a prediction is 1 where the score
     is strictly greater than the threshold, and 0/0 is 0.
 
     >>> precision_recall_at(np.array([1, 0, 1]), np.array([0.9, 0.6, 0.3]), np.array([0.5, 0.8]))
@@ -126,10 +128,10 @@ def precision_recall_at(
 def roc_curve(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
     """The ROC curve as the tuple (fpr, tpr): false positive rates, and recalls.
 
-    y_true and scores are (n,). Both classes occur, and the scores are any finite numbers.
-    The curve starts at (0, 0). Then it has one point for each distinct score, from the highest
-    to the lowest, at which the scores at least that high count as positive. With m distinct
-    scores, both results are (m + 1,).
+    y_true and scores are (n,). Both classes occur, and the scores are any finite numbers. The curve
+    starts at (0, 0). Then it has one point for each distinct score, from the highest to the lowest.
+    At a score's point, the examples with that score or a higher one are predicted 1. With m
+    distinct scores, both results are (m + 1,).
 
     Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 30 s of CPU
     time and 2 GiB.
@@ -144,8 +146,8 @@ def roc_curve(y_true: Labels, scores: Vector) -> tuple[Vector, Vector]:
 def roc_auc(y_true: Labels, scores: Vector) -> float:
     """The area under the ROC curve, whose points are joined by straight lines.
 
-    It is the chance that a random positive has a higher score than a random negative, where a
-    tie counts half. y_true and scores are (n,). Both classes occur, and the scores are any
+    It is the probability that a random positive has a higher score than a random negative, where a
+    tie counts as one half. y_true and scores are (n,). Both classes occur, and the scores are any
     finite numbers. Returns a number.
 
     Scale: take O(n log n) time. For n = 1,000,000 with balanced classes you have 30 s of CPU

@@ -11,9 +11,10 @@ These rules hold for every exercise:
 - Do not change the arguments.
 - Return a number as a Python or NumPy number, an array as anything that `np.asarray` turns into
   the stated shape, and a tuple as a tuple or a list. (n, 1) is not (n,).
-- Results must be right to 1e-6 relative or 1e-8 absolute. Warnings and prints cost nothing.
-- "Stable" means finite, and just as accurate, for scores from −1000 to 1000. No other exercise
-  is tested for overflow.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
+- "Stable" means that the result is finite, and meets the same accuracy, for scores from −1000 to
+  1000. No other exercise is tested for overflow.
 """
 
 import numpy as np
@@ -45,8 +46,8 @@ def fm_score(X: Matrix, w0: float, w: Vector, V: Matrix) -> Vector:
     The score is w₀ + wᵀx + Σ_{i<j} (vᵢ·vⱼ)xᵢxⱼ, where vᵢ, row i of V, is the latent vector (隐向量)
     of feature i. X is (n, d), w0 is a number, w is (d,) and V is (d, k). Returns (n,).
 
-    Scale: take time and memory linear in d. For n = 3, d = 400,000 and k = 4 you have 20 s of CPU
-    time and 2 GiB.
+    Scale: the time and the memory must be linear in d. For n = 3, d = 400,000 and k = 4 you have
+    20 s of CPU time and 2 GiB.
 
     >>> V = np.array([[1.0, 2.0], [3.0, -1.0]])
     >>> fm_score(np.array([[1.0, 0.0], [2.0, 3.0]]), 0.5, np.array([1.0, -1.0]), V)
@@ -106,7 +107,7 @@ def network_gradients(
     p = σ(`network_score`). X is (n, d), y is (n,), W1 is (d, h), b1 and w2 are (h,) and b2 is a
     number. Returns a tuple of a (d, h) array, two (h,) arrays and a number.
 
-    The entries of X·W1 + b1 may be as large as the scores.
+    The entries of X·W1 + b1 may be as large as the scores: from −1000 to 1000.
 
     >>> W1, b1, w2 = np.array([[1.0]]), np.array([-2.0]), np.array([3.0])
     >>> network_gradients(np.array([[2.0]]), np.array([0]), W1, b1, w2, 0.0)

@@ -17,7 +17,7 @@ EXERCISE = "train_ctr_model"
 HELD_OUT = "flights_leaderboard.csv.gz"
 METRIC = "AUC"
 SECONDS = 60
-ENTRY = "Leaderboard: AUC {value:.4f}, on flights that do not grade you."
+ENTRY = "Leaderboard: AUC {value:.4f}, on flights that are not used for your grade."
 NO_ENTRY = (
     "No leaderboard entry: train_ctr_model must pass its public test, then give finite weights"
     " for the course's flights within its limits."

@@ -91,14 +91,14 @@ def test_crosses(student, X):
 
 @exercise("cross_features", points=4)
 def test_crosses_of_any_matrix(student):
-    """It holds for one row or many, two columns or many, and zero or repeated columns."""
+    """It works for one row or many, two columns or many, and columns that are 0 or repeated."""
     for X in [*(X for X, _, _ in EDGES if X.shape[1] > 1), waves(1, 2), np.eye(4), np.ones((2, 3))]:
         assert_agrees(student.cross_features, reference.cross_features, X)
 
 
 @exercise("cross_features", points=1)
 def test_a_cross_makes_xor_linear(student):
-    """XOR, which no linear model learns, is x₁ + x₂ − 2x₁x₂."""
+    """XOR, which no linear model can learn, is x₁ + x₂ − 2x₁x₂."""
     X, y = XOR
     crossed = numbers(student.cross_features(X), (4, 1))
     assert_close(np.hstack([X, crossed]) @ [1, 1, -2], y, "x₁ + x₂ − 2x₁x₂")
@@ -108,7 +108,7 @@ def test_a_cross_makes_xor_linear(student):
 @given(machines())
 @example(FM)
 def test_fm_score(student, machine):
-    """The score is linear in x, plus (vᵢ·vⱼ)xᵢxⱼ for each pair i < j."""
+    """The score is a linear function of x, plus (vᵢ·vⱼ)xᵢxⱼ for each pair i < j."""
     X, _, w0, w, V = machine
     pairs = reference.cross_features(X) @ (V @ V.T)[np.triu_indices(len(w), k=1)]
     assert_close(student.fm_score(X, w0, w, V), w0 + X @ w + pairs)
@@ -116,7 +116,7 @@ def test_fm_score(student, machine):
 
 @exercise("fm_score", points=4)
 def test_fm_score_of_any_machine(student):
-    """It holds for one example or many, one feature, any k, integers, and large scores."""
+    """It works for one example or many, one feature, any k, integers, and large scores."""
     for X, _, *parameters in [*UNUSUAL_FMS, (30 * FM[0], *FM[1:])]:
         assert_agrees(student.fm_score, reference.fm_score, X, *parameters)
 
@@ -131,7 +131,7 @@ def many_features(d):
 # In a trial, the features are still too many to number in 16 bits, and their pairs in 31.
 @exercise("fm_score", points=8, scale_seconds=20, trial_size=70_000)
 def test_fm_score_at_scale(student, size=400_000):
-    """400,000 features take time and memory linear in d."""
+    """With 400,000 features, the time and the memory are linear in d."""
     arguments, expected = many_features(size)
     assert_close(student.fm_score(*arguments), expected)
 
@@ -147,7 +147,7 @@ def test_fm_gradients_are_the_slopes(student, machine):
 
 @exercise("fm_gradients", points=4)
 def test_fm_gradients_of_any_machine(student):
-    """They hold for one example or many, one feature, one class, any k, and integers."""
+    """It works for one example or many, one feature, one class, any k, and integers."""
     for machine in UNUSUAL_FMS:
         expected = reference.fm_gradients(*machine)
         assert_parts_close(student.fm_gradients(*machine), expected, *FM_NAMES)
@@ -155,7 +155,7 @@ def test_fm_gradients_of_any_machine(student):
 
 @exercise("fm_gradients", points=5)
 def test_fm_gradients_are_stable(student):
-    """They are finite and accurate for scores up to 1000 in size."""
+    """The gradients are finite and accurate for scores from −1000 to 1000."""
     for score in LARGE_SCORES:
         for y in ([0], [1]):
             V = np.array([[score / 8], [2.0]])
@@ -166,7 +166,7 @@ def test_fm_gradients_are_stable(student):
 
 @exercise("fm_gradients", points=1)
 def test_fm_learns_xor(student):
-    """Descent along them learns XOR."""
+    """Gradient descent with these gradients learns XOR."""
     start = [0.0, np.zeros(2), np.array([[0.5], [-0.25]])]
     scores = reference.fm_score(XOR[0], *descend(student.fm_gradients, FM_NAMES, start, 100))
     assert_equal(scores > 0, XOR[1], "the predictions after 100 steps")
@@ -182,7 +182,7 @@ def test_network_score(student, network):
 
 @exercise("network_score", points=4)
 def test_score_of_any_network(student):
-    """It holds for one example or many, one feature, any h, and saturated units."""
+    """It works for one example or many, one feature, any h, and units whose values are near ±1."""
     saturated = 20 * NETWORK[0], *NETWORK[1:5], 70.0
     for X, _, *parameters in [*UNUSUAL_NETWORKS, saturated]:
         assert_agrees(student.network_score, reference.network_score, X, *parameters)
@@ -199,7 +199,7 @@ def test_network_gradients_are_the_slopes(student, network):
 
 @exercise("network_gradients", points=4)
 def test_gradients_of_any_network(student):
-    """They hold for one example or many, one feature, one class, and any h."""
+    """It works for one example or many, one feature, one class, and any h."""
     for network in UNUSUAL_NETWORKS:
         expected = reference.network_gradients(*network)
         assert_parts_close(student.network_gradients(*network), expected, *NETWORK_NAMES)
@@ -207,7 +207,7 @@ def test_gradients_of_any_network(student):
 
 @exercise("network_gradients", points=5)
 def test_network_gradients_are_stable(student):
-    """They are finite and accurate for scores, and hidden units' inputs, up to 1000 in size."""
+    """The gradients are finite and accurate for scores and inputs of tanh from −1000 to 1000."""
     for score in LARGE_SCORES:
         for y in ([0], [1]):
             W1, b1, w2 = np.array([[0.25, score / 2]]), np.array([-0.5, 0]), np.array([score, 0])
@@ -218,7 +218,7 @@ def test_network_gradients_are_stable(student):
 
 @exercise("network_gradients", points=1)
 def test_network_learns_xor(student):
-    """Descent along them learns XOR."""
+    """Gradient descent with these gradients learns XOR."""
     start = [np.array([[1.0, 0.5], [1.0, 0.75]]), np.array([-0.5, -1]), np.array([0.5, -0.5]), 0.0]
     trained = descend(student.network_gradients, NETWORK_NAMES, start, 100)
     scores = reference.network_score(XOR[0], *trained)

@@ -128,7 +128,7 @@ def test_threshold_is_strict(student, threshold):
 @example(np.array([-3.0, 0.5, 7.0, 2.5]), 2)
 @example(np.array([-3.0, 0.5, -1.5]), -2)
 def test_threshold_on_any_numbers(student, scores, whole):
-    """Scores and thresholds need not lie between 0 and 1."""
+    """Scores and thresholds may be outside the range from 0 to 1."""
     threshold = whole + 0.125
     assert_equal(
         student.apply_threshold(scores, threshold), reference.apply_threshold(scores, threshold)
@@ -145,7 +145,7 @@ def test_counts(student, labels):
 
 @exercise("confusion_counts", points=3)
 def test_counts_with_empty_cells(student):
-    """A cell may hold many examples or none, and a whole class may be absent."""
+    """A count may be large or 0, and one class may have no examples."""
     for labels in [*EMPTY_CELLS, MANY]:
         assert_equal(student.confusion_counts(*labels), reference.confusion_counts(*labels))
 
@@ -154,13 +154,13 @@ def test_counts_with_empty_cells(student):
 @given(predictions())
 @example(ALL_CELLS_DIFFER)
 def test_accuracy(student, labels):
-    """Accuracy is the share of predictions that are right."""
+    """Accuracy is the fraction of predictions that are right."""
     assert_close(student.accuracy(*labels), reference.accuracy(*labels))
 
 
 @exercise("accuracy", points=2)
 def test_accuracy_with_empty_cells(student):
-    """It holds for many examples, and when all are right, all are wrong, or a class is absent."""
+    """It works for many examples, and when all are right, all are wrong, or a class is missing."""
     for labels in [*EMPTY_CELLS, MANY]:
         assert_close(student.accuracy(*labels), reference.accuracy(*labels))
 
@@ -175,7 +175,7 @@ def test_precision(student, labels):
 
 @exercise("precision", points=3)
 def test_precision_with_empty_cells(student):
-    """It is 0 when nothing is predicted 1, and holds for any other empty or large cell."""
+    """It is 0 when no example is predicted 1. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
         assert_close(student.precision(*labels), reference.precision(*labels))
 
@@ -190,7 +190,7 @@ def test_recall(student, labels):
 
 @exercise("recall", points=3)
 def test_recall_with_empty_cells(student):
-    """It is 0 when there is no positive, and holds for any other empty or large cell."""
+    """It is 0 when there are no positives. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
         assert_close(student.recall(*labels), reference.recall(*labels))
 
@@ -211,13 +211,13 @@ def test_f1_score(student, labels):
 @given(predictions())
 @example(ALL_CELLS_DIFFER)
 def test_f1_score_of_poor_predictions(student, labels):
-    """It holds however low the precision and the recall are."""
+    """It works when the precision and the recall are very low."""
     assert_close(student.f1_score(*labels), reference.f1_score(*labels))
 
 
 @exercise("f1_score", points=3)
 def test_f1_score_with_empty_cells(student):
-    """It is 0 when there is no true positive, and holds for any other empty or large cell."""
+    """It is 0 when there are no true positives. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
         assert_close(student.f1_score(*labels), reference.f1_score(*labels))
 
@@ -232,7 +232,7 @@ def test_false_positive_rate(student, labels):
 
 @exercise("false_positive_rate", points=3)
 def test_false_positive_rate_with_empty_cells(student):
-    """It is 0 when there is no negative, and holds for any other empty or large cell."""
+    """It is 0 when there are no negatives. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
         assert_close(student.false_positive_rate(*labels), reference.false_positive_rate(*labels))
 
@@ -241,7 +241,7 @@ def test_false_positive_rate_with_empty_cells(student):
 @given(rankings(), st.lists(THRESHOLDS, min_size=2, max_size=5, unique=True))
 @example(LECTURE, [0.4, 0.5, 0.8])
 def test_precision_recall(student, ranking, thresholds):
-    """Each threshold has its precision and its recall."""
+    """There is one precision and one recall for each threshold."""
     y_true, scores = ranking
     # One sure positive keeps 0/0 out of the ordinary test.
     check_precision_recall(student, np.r_[y_true, 1], np.r_[scores, 0.95], np.sort(thresholds))
@@ -250,7 +250,7 @@ def test_precision_recall(student, ranking, thresholds):
 @exercise("precision_recall_at", points=2)
 @pytest.mark.parametrize("thresholds", [[0.6], [0.8, 0.4], [0.5, 0.8, 0.1, 0.5, 0.7]])
 def test_precision_recall_keeps_the_order(student, thresholds):
-    """The results follow the thresholds as given, repeats included."""
+    """The results are in the order of the given thresholds, including repeated ones."""
     check_precision_recall(student, *LECTURE, np.array(thresholds))
 
 
@@ -271,7 +271,7 @@ def test_precision_recall_of_nothing(student, y_true):
 
 @exercise("precision_recall_at", points=1)
 def test_sweep_on_coarse_scores(student):
-    """Any threshold may come first, even one that leaves no positive prediction."""
+    """Any threshold may come first, even one at which no example is predicted 1."""
     rng = np.random.default_rng(0)
     for n in np.arange(40) % 5 + 1:
         y_true, scores = rng.integers(2, size=n), rng.integers(-1, 3, n) / 4
@@ -283,7 +283,7 @@ def test_sweep_on_coarse_scores(student):
 @example(LECTURE)
 @example((np.array([0, 1, 0]), np.array([0.2, 0.5, 0.7])))
 def test_curve(student, ranking):
-    """From (0, 0), the curve has one point for each score, from the highest down."""
+    """After (0, 0), the curve has one point for each score, from highest to lowest."""
     check_curve(student, *ranking)
 
 
@@ -294,13 +294,13 @@ def test_curve(student, ranking):
 @example(TIED_SCORES[2])
 @example(TIED_SCORES[3])
 def test_curve_with_ties(student, ranking):
-    """Tied scores make one point together."""
+    """Tied scores give one point together."""
     check_curve(student, *ranking)
 
 
 @exercise("roc_curve", points=2)
 def test_curve_on_any_numbers(student):
-    """Scores may be negative, huge, or very close without being tied."""
+    """Scores may be negative, very large, or very close but not equal."""
     for ranking in UNUSUAL_SCORES:
         check_curve(student, *ranking)
 
@@ -316,13 +316,13 @@ def test_curve_at_scale(student, size=DISTINCT):
 @given(rankings())
 @example((np.array([0, 1, 0, 0]), np.array([0.2, 0.3, 0.7, 0.6])))
 def test_area(student, ranking):
-    """AUC is the chance that a positive outranks a negative."""
+    """AUC is the probability that a positive has a higher score than a negative."""
     check_area(student, *ranking)
 
 
 @exercise("roc_auc", points=1)
 def test_area_of_the_lecture_example(student):
-    """The lecture's 8-point example has an AUC of 0.75."""
+    """The handout's eight points have an AUC of 0.75."""
     assert_close(student.roc_auc(*LECTURE), 0.75)
 
 
@@ -333,7 +333,7 @@ def test_area_of_the_lecture_example(student):
 @example(TIED_SCORES[2])
 @example(TIED_SCORES[3])
 def test_area_with_ties(student, ranking):
-    """A tie between a positive and a negative counts half."""
+    """A tie between a positive and a negative counts as one half."""
     check_area(student, *ranking)
 
 
@@ -341,7 +341,7 @@ def test_area_with_ties(student, ranking):
 @given(rankings())
 @example(LECTURE)
 def test_area_depends_on_order_alone(student, ranking):
-    """A strictly increasing transform of the scores leaves it unchanged."""
+    """A strictly increasing transformation of the scores does not change the AUC."""
     y_true, scores = ranking
     before = numbers(student.roc_auc(y_true, scores), ())
     assert_close(student.roc_auc(y_true, np.exp(9 * scores) - 100), before, "the second AUC")
@@ -349,7 +349,7 @@ def test_area_depends_on_order_alone(student, ranking):
 
 @exercise("roc_auc", points=1)
 def test_area_on_any_numbers(student):
-    """Scores may be negative, huge, whole, or very close without being tied."""
+    """Scores may be negative, very large, integers, or very close but not equal."""
     for ranking in [*UNUSUAL_SCORES, ([0, 1, 0, 1], [3, 7, -2, 1])]:
         check_area(student, *ranking)
 

@@ -105,7 +105,7 @@ def test_vocabulary(student, records):
 
 @exercise("build_vocabulary", points=3)
 def test_vocabulary_of_any_records(student):
-    """Records may have different fields or none, and any string is a field or a value."""
+    """Records may have different fields or none, and a field or a value may be any string."""
     for records in AWKWARD_RECORDS:
         check_vocabulary(student, records)
 
@@ -126,7 +126,7 @@ def test_encoding(student, records):
 
 @exercise("encode", points=2)
 def test_encoding_is_ascending(student):
-    """In the lecture's vocabulary, a record is 5:1 9:1 12:1 whatever the order of its fields."""
+    """The handout's example record is 5:1 9:1 12:1, for any order of its fields."""
     pairs = [("weekday", str(day)) for day in range(1, 8)] + [("gender", "M"), ("gender", "F")]
     pairs += [("city", city) for city in ("Beijing", "Hefei", "Shanghai")]
     vocabulary = {pair: index for index, pair in enumerate(pairs, start=1)}
@@ -140,7 +140,7 @@ def test_encoding_is_ascending(student):
 
 @exercise("encode", points=2)
 def test_encoding_leaves_out_unseen_pairs(student):
-    """An unseen pair is left out, even if that leaves nothing."""
+    """A pair that is not in the vocabulary is left out, even if the row is then empty."""
     vocabulary = {("city", "hefei"): 1, ("os", "ios"): 2, ("os", "mac"): 3}
     for record in (
         {"city": "xian", "os": "mac"},
@@ -169,13 +169,13 @@ def check_parsing(student, *lines):
 @example(1, ROWS[0])
 @example(0, ROWS[2])
 def test_parsing(student, label, row):
-    """A plain line gives its label, indices and values."""
+    """An ordinary line gives its label, indices and values."""
     check_parsing(student, reference.format_libsvm_line(label, *row))
 
 
 @exercise("parse_libsvm_line", points=2)
 def test_parsing_any_numbers(student):
-    """Any positive label is 1, and any other 0. Indices may be large, and zeros are kept."""
+    """A positive label is 1, and any other is 0. Indices may be large, and zeros are kept."""
     for label in ("+1", "-1", "2", "0.25", "1.0", "-1.0", "0.0", "-0.5", "+0", "0.00", "1e-3"):
         check_parsing(student, f"{label} 3:1")
     check_parsing(student, LECTURE_LINE, "0 1:0 2:-0.0 3:1e-3 4:-2.5E2 5:+.5 6:7. 7:0.123456789")
@@ -184,13 +184,13 @@ def test_parsing_any_numbers(student):
 
 @exercise("parse_libsvm_line", points=2)
 def test_parsing_sorts_the_indices(student):
-    """Indices come back ascending, each with its own value."""
+    """The indices are returned in ascending order, each with its own value."""
     check_parsing(student, "1 7:0.5 2:3", "0 9:1 10:-2 100:3 2:4", "1 3:1 1:3 2:2")
 
 
 @exercise("parse_libsvm_line", points=2)
 def test_parsing_any_layout(student):
-    """Any whitespace separates, # starts a comment, and a line may have no features."""
+    """Any whitespace separates items, # starts a comment, and a line may have no features."""
     check_parsing(student, "1\t2:1\t5:2", "  1   2:1 \t 5:2  \n", "0 2:1\r\n", "1\f2:1\v5:2")
     check_parsing(student, "1 2:1 # note", "1 2:1#3:1", "0 2:1 #see 7:7 # twice\n", "1 2:1 #")
     check_parsing(student, "1", "-1 \n", "1# 2:1")
@@ -203,13 +203,16 @@ def check_formatting(student, label, row):
         assert_that(holds, observation, line, f"a line such as {good[:200]!r}")
 
     require(isinstance(line, str), "The result should be a string.")
-    require("\n" not in line and "\r" not in line, "It should have no line end.")
+    require("\n" not in line and "\r" not in line, "The line should not end with a newline.")
     number = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
     items = "".join(f" {index}:{number}" for index in row[0]) or " ?"
-    require(re.fullmatch(f"{label}{items}", line), "It should be the label, then each index:value.")
+    require(
+        re.fullmatch(f"{label}{items}", line),
+        "The line should be the label, then each index:value.",
+    )
     for text, value in zip(re.findall(r":(\S+)", line), row[1], strict=True):
-        require(float(text) == value, f"{text} does not parse back to exactly {value}.")
-        require(value % 1 or "." not in text, f"{text} is whole, but has a decimal point.")
+        require(float(text) == value, f"{text} is not read back as exactly {value}.")
+        require(value % 1 or "." not in text, f"{text} is an integer, but has a decimal point.")
 
 
 @exercise("format_libsvm_line", points=3)
@@ -223,7 +226,7 @@ def test_formatting(student, label, row):
 
 @exercise("format_libsvm_line", points=2)
 def test_formatting_whole_values(student):
-    """A whole value has no decimal point, as in the lecture's line. A row may have any length."""
+    """An integer value has no decimal point, as in the handout. A row may have any length."""
     check_formatting(student, 1, (np.array(LECTURE_INDICES), np.ones(9)))
     values = np.array([0.0, 10.0, -3.0, 0.5, 2500.0, 123456789.0, 2.0**49, 1.25e20])
     check_formatting(student, np.int64(0), (np.arange(1, 9), values))
@@ -234,7 +237,7 @@ def test_formatting_whole_values(student):
 
 @exercise("format_libsvm_line", points=3)
 def test_formatting_loses_no_digits(student):
-    """Every value parses back to exactly the same number."""
+    """Every value is read back as exactly the same number."""
     for value in (1 / 3, 0.1 + 0.2, 1 + 2.0**-52, -10.05, 1e-10, 2.5e-20, 5e-324, 1e15 + 0.5):
         check_formatting(student, 1, (np.array([4]), np.array([value])))
 
@@ -252,13 +255,13 @@ def check_split(student, timestamps):
 @exercise("split_by_time", points=3)
 @given(st.sampled_from([10, 20, 30]), seeds())
 def test_split(student, n, seed):
-    """The earliest eight tenths train, the next tenth validates, and the last tests."""
+    """The earliest 80% is for training, the next 10% for validation, and the rest for testing."""
     check_split(student, 100.0 + np.random.default_rng(seed).permutation(n))
 
 
 @exercise("split_by_time", points=2)
 def test_split_of_any_length(student):
-    """The cuts are at ⌊8n/10⌋ and ⌊9n/10⌋ for any n, however the times are spread."""
+    """The splits are at ⌊8n/10⌋ and ⌊9n/10⌋, for any n and any spacing of the times."""
     for n in [*range(1, 32), 1009]:
         check_split(student, np.tan(np.arange(n) + 2.0))
     check_split(student, 1_700_000_000_000_000_000 + np.arange(12) * 5 % 12)
@@ -266,14 +269,17 @@ def test_split_of_any_length(student):
 
 @exercise("split_by_time", points=2)
 def test_split_with_equal_times(student):
-    """Equal times keep their order, even across a cut."""
+    """Examples with equal times keep their order, even when they are in different parts."""
     for n in (10, 60, 1000):
         shuffled = np.random.default_rng(0).integers(3, size=n) / 2
         for timestamps in (shuffled, np.sort(shuffled)[::-1], np.full(n, 7)):
             order = np.concatenate([indices(part) for part in student.split_by_time(timestamps)])
             is_sorted = len(set(order)) == n and all(np.diff(timestamps[order]) >= 0)
             is_stable = not is_sorted or all(order == np.argsort(timestamps, kind="stable"))
-            observation, expected = "Equal times changed places.", "ascending indices among equals"
+            observation, expected = (
+                "Examples with equal times changed order.",
+                "ascending indices for equal times",
+            )
             assert_that(is_stable, observation, order, expected, mistake="unstable_sort")
             check_split(student, timestamps)
 
@@ -304,14 +310,14 @@ def check_share(student, y, rate, n_seeds):
         mistake = "keeps_the_complement"
     elif abs(1 - np.exp(-rate) - share) <= slack / 2:  # What is left once repeats are merged.
         mistake = "draws_with_replacement"
-    observation = "The share of the negatives that is kept is wrong."
+    observation = "The wrong fraction of the negatives is kept."
     assert_that(is_right, observation, share, f"about {rate}", mistake=mistake)
 
 
 @exercise("downsample_negatives", points=4)
 @pytest.mark.parametrize("rate", [0.25, 0.7])
 def test_downsampling(student, rate):
-    """It keeps every positive and that share of the negatives."""
+    """It keeps every positive, and the given fraction of the negatives."""
     check_share(student, np.array([0, 1, 0, 0, 1, 0]), rate, 1)
     check_share(student, np.arange(600) % 3 // 2, rate, 40)
 
@@ -325,7 +331,10 @@ def test_downsampling_keeps_the_order(student, rate):
     for y in (np.array([0, 1, 0, 0, 1, 0]), *mixed, mostly_positive, np.zeros(2000, dtype=int)):
         for rng in map(np.random.default_rng, range(5)):
             chosen = indices(student.downsample_negatives(y, rate, rng))
-            is_ascending, observation = all(np.diff(chosen) > 0), "They are out of order."
+            is_ascending, observation = (
+                all(np.diff(chosen) > 0),
+                "The indices are not in ascending order.",
+            )
             assert_that(
                 is_ascending, observation, chosen, "ascending indices", mistake="unsorted_sample"
             )
@@ -333,7 +342,7 @@ def test_downsampling_keeps_the_order(student, rate):
 
 @exercise("downsample_negatives", points=2)
 def test_downsampling_is_random(student):
-    """rng alone decides which negatives stay, and each has the same chance."""
+    """Only rng decides which negatives are kept, and each has the same probability."""
     y = np.arange(60) % 3 // 2
 
     def draw(rng):
@@ -343,12 +352,14 @@ def test_downsampling_is_random(student):
     observation = "Some negatives are kept far more often than others."
     assert_equally_likely(draw, observation, "keeps_fixed_negatives")
     different = len({draw(np.random.default_rng(seed)).tobytes() for seed in range(100)})
-    assert_that(different > 95, "Few different samples come up in 100 seeds.", different, "100")
+    assert_that(
+        different > 95, "100 different seeds give only a few different samples.", different, "100"
+    )
 
 
 @exercise("downsample_negatives", points=1)
 def test_downsampling_any_labels(student):
-    """It holds for a rate of 1 or a tiny one, and when a class is absent."""
+    """It works for a rate of 1 or a very small one, and when a class is missing."""
     for y, rate in (([0, 1, 0, 0], 1.0), ([0, 0], 1), ([1, 1, 1], 0.5), ([1], 0.1), ([0], 1.0)):
         chosen = student.downsample_negatives(np.array(y), rate, np.random.default_rng(0))
         assert_same_indices(chosen, np.arange(len(y)))
@@ -370,7 +381,7 @@ def test_recalibration(student, ranking, rate):
 @exercise("recalibrate", points=2)
 @pytest.mark.parametrize("rate", [0.75, 1.0, 1, 1e-9])
 def test_recalibration_at_the_extremes(student, rate):
-    """It holds for probabilities of 0 and 1, and for a rate of 1 or a tiny one."""
+    """It works for probabilities of 0 and 1, and for a rate of 1 or a very small one."""
     for p in ([0.0, 0.5, 1.0], [0.25], [1e-7, 1 - 2.0**-30]):
         assert_agrees(student.recalibrate, reference.recalibrate, np.array(p), rate)
 
@@ -379,14 +390,14 @@ def test_recalibration_at_the_extremes(student, rate):
 @given(sparse_problems())
 @example((LONGER_ROWS, Y, THETA))
 def test_sparse_predictions(student, problem):
-    """Each probability is σ of the intercept plus the row's weighted values."""
+    """Each probability is σ(score), where the score includes the intercept and the row's values."""
     rows, _, theta = problem
     assert_agrees(student.sparse_predict, reference.sparse_predict, rows, theta)
 
 
 @exercise("sparse_predict", points=2)
 def test_sparse_predictions_of_any_rows(student):
-    """It holds for one row or many, for rows of one entry or none, and for a theta of integers."""
+    """It works for one row or many, for rows of one entry or none, and for a theta of integers."""
     for rows in (ROWS[:1], [EMPTY_ROW], [EMPTY_ROW, *ROWS, EMPTY_ROW] * 2, ROWS * 700):
         for theta in (THETA, np.array([1, -2, 1, 0, 3])):
             assert_agrees(student.sparse_predict, reference.sparse_predict, rows, theta)
@@ -394,7 +405,7 @@ def test_sparse_predictions_of_any_rows(student):
 
 @exercise("sparse_predict", points=2)
 def test_sparse_predictions_are_stable(student):
-    """They are finite and accurate for scores up to 1000 in size."""
+    """The probabilities are finite and accurate for scores from −1000 to 1000."""
     rows = [(np.array([1]), np.array([score / 4])) for score in LARGE_SCORES]
     assert_agrees(student.sparse_predict, reference.sparse_predict, rows, np.array([0.0, 4.0]))
 
@@ -407,7 +418,7 @@ def check_epoch(student, *arguments):
 @given(sparse_problems(), learning_rates(), penalties(), seeds())
 @example((LONGER_ROWS, Y, THETA), 0.25, 0.5, 2)
 def test_sparse_epoch(student, problem, lr, lam, seed):
-    """Each step decays and moves the row's own weights, and moves the intercept."""
+    """Each step decays and updates the weights of the row's features, and updates the intercept."""
     check_epoch(
         student, *problem, lr, lam, np.random.default_rng(seed).permutation(len(problem[1]))
     )
@@ -415,7 +426,7 @@ def test_sparse_epoch(student, problem, lr, lam, seed):
 
 @exercise("sparse_sgd_epoch", points=3)
 def test_sparse_epoch_on_any_rows(student):
-    """It holds for any order and λ, short or empty rows, values of 0, and a theta of integers."""
+    """It works for any order and λ, short or empty rows, values of 0, and a theta of integers."""
     rows, y = [*ROWS, EMPTY_ROW, (np.array([2, 4]), np.array([0.0, 1.0]))], np.array([*Y, 0, 1])
     for order in ([3], [4], [2, 2, 0], [4, 3, 2, 1, 0, 3, 1], []):
         for theta in (THETA, np.array([1, -2, 1, 0, 3])):
@@ -425,7 +436,7 @@ def test_sparse_epoch_on_any_rows(student):
 
 @exercise("sparse_sgd_epoch", points=2)
 def test_sparse_epoch_is_stable(student):
-    """It is finite and accurate for scores up to 1000 in size."""
+    """It is finite and accurate for scores from −1000 to 1000."""
     for score in LARGE_SCORES:
         for y in ([0], [1]):
             rows, theta = [(np.array([1]), np.array([score / 4]))], np.array([0.0, 4.0])
@@ -444,7 +455,7 @@ def many_features(n):
 
 @exercise("sparse_sgd_epoch", points=4, scale_seconds=10, trial_size=4000)
 def test_sparse_epoch_at_scale(student, size=20_000):
-    """With five million features, a step costs no more than with five."""
+    """With five million features, a step takes no longer than with five."""
     arguments, expected = many_features(size)
     assert_close(student.sparse_sgd_epoch(*arguments), expected)
 
@@ -458,7 +469,7 @@ def test_log_loss(student, ranking):
 
 @exercise("log_loss", points=2)
 def test_log_loss_is_clipped(student):
-    """Probabilities are clipped to [1e-15, 1 − 1e-15], and no further."""
+    """Probabilities are clipped to exactly the range [1e-15, 1 − 1e-15]."""
     cases = [([y], [p]) for y in (1, 0) for p in (0.0, 1.0, 1e-30, 2e-15, 1e-12, 1 - 2.0**-46)]
     for case in as_arrays(*cases, ([1, 0, 1, 0], [1.0, 0.0, 0.0, 0.5]), ([1] * 3000, [0.3] * 3000)):
         assert_close(student.log_loss(*case), reference.log_loss(*case), rtol=1e-4)
@@ -505,14 +516,18 @@ def test_model_learns(student):
     auc, _ = trained(student)
     mistake = "learns_backwards" if auc < 0.45 else "learns_no_ranking" if auc < 0.55 else None
     expected = f"an AUC of at least {SOME_SIGNAL_AUC}"
-    assert_that(auc >= SOME_SIGNAL_AUC, "It ranks too poorly.", auc, expected, mistake=mistake)
+    assert_that(
+        auc >= SOME_SIGNAL_AUC, "The model's ranking is too poor.", auc, expected, mistake=mistake
+    )
 
 
 @exercise("train_ctr_model", points=5, scale_seconds=TRAINING_SECONDS)
 def test_model_ranks_well(student):
     """On later flights, the AUC is at least 0.64."""
     auc, _ = trained(student)
-    observation = "It has learned something, but is stopped too early, too noisy or overfitted."
+    observation = (
+        "The model has learned something, but it stops too early, is too noisy, or overfits."
+    )
     assert_that(auc >= GOOD_AUC, observation, auc, f"an AUC of at least {GOOD_AUC}")
 
 
@@ -520,13 +535,16 @@ def test_model_ranks_well(student):
 def test_model_is_calibrated(student):
     """On later flights, the log loss is at most 0.65."""
     _, loss = trained(student)
-    observation, expected = "Its probabilities are poor.", f"a log loss of at most {GOOD_LOG_LOSS}"
+    observation, expected = (
+        "The model's probabilities are inaccurate.",
+        f"a log loss of at most {GOOD_LOG_LOSS}",
+    )
     assert_that(loss <= GOOD_LOG_LOSS, observation, loss, expected, mistake="poorly_calibrated")
 
 
 @exercise("train_ctr_model", points=2, scale_seconds=TRAINING_SECONDS)
 def test_training_is_repeatable(student):
-    """The same seed gives the same weights, one for every feature, even one that never occurs."""
+    """The same seed gives the same weights. Every feature has a weight, even if it never occurs."""
     (rows, y, n_features), _, _ = flights()
     first, second = (
         student.train_ctr_model(rows[:500], y[:500], n_features + 7, np.random.default_rng(1))
@@ -536,4 +554,6 @@ def test_training_is_repeatable(student):
     assert_that(np.isfinite(first).all(), "A weight is not finite.", first, "finite weights")
     observation = "Two generators with the same seed gave different weights."
     is_same = np.allclose(first, second)
-    assert_that(is_same, observation, "two results", "one", mistake="trains_without_rng")
+    assert_that(
+        is_same, observation, second, "the first run's weights", mistake="trains_without_rng"
+    )

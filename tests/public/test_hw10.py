@@ -13,7 +13,7 @@ B1, W2 = np.array([0.5, -1.0]), np.array([2.0, -1.0])
 
 @exercise("cross_features")
 def test_crosses(student):
-    """Four features make six pairs."""
+    """Four features give six pairs."""
     crossed = student.cross_features(np.array([[1.0, 2.0, 3.0, 5.0], [2.0, 0.0, -1.0, 4.0]]))
     assert_close(crossed, [[2, 3, 5, 6, 10, 15], [0, -2, 8, 0, 0, -4]])
 
@@ -26,7 +26,7 @@ def test_fm_score(student):
 
 @exercise("fm_score")
 def test_a_feature_is_not_paired_with_itself(student):
-    """With one feature present there is no pair, and the score is linear."""
+    """When only one feature is non-zero, there is no pair, and the score is linear."""
     assert_close(student.fm_score(2 * np.eye(3), 1.0, W, V), [2, -1, 1.5])
 
 

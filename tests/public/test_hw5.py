@@ -43,14 +43,14 @@ def test_counts_cover_every_example(student, labels):
 
 @exercise("accuracy")
 def test_accuracy(student):
-    """7 right out of 10 is 0.7."""
+    """7 right predictions out of 10 give 0.7."""
     assert_close(student.accuracy(Y_TRUE, Y_PRED), 0.7)
 
 
 @exercise("accuracy")
 @given(predictions())
 def test_perfect_accuracy(student, labels):
-    """Perfect predictions score 1."""
+    """Perfect predictions give 1."""
     assert_close(student.accuracy(labels[0], labels[0]), 1)
 
 
@@ -62,7 +62,7 @@ def test_precision(student):
 
 @exercise("precision")
 def test_precision_of_nothing(student):
-    """It is 0 when nothing is predicted 1."""
+    """Precision is 0 when no example is predicted 1."""
     assert_close(student.precision(np.array([1, 0, 1]), NO_POSITIVES), 0)
 
 
@@ -74,7 +74,7 @@ def test_recall(student):
 
 @exercise("recall")
 def test_recall_of_nothing(student):
-    """It is 0 when there is no positive to find."""
+    """Recall is 0 when there are no positives."""
     assert_close(student.recall(NO_POSITIVES, np.array([1, 0, 1])), 0)
 
 
@@ -86,7 +86,7 @@ def test_f1(student):
 
 @exercise("f1_score")
 def test_f1_of_nothing(student):
-    """It is 0 when there is no positive at all."""
+    """F1 is 0 when no label and no prediction is 1."""
     assert_close(student.f1_score(NO_POSITIVES, NO_POSITIVES), 0)
 
 
@@ -105,7 +105,7 @@ def test_always_crying_wolf(student, labels):
 
 @exercise("precision_recall_at")
 def test_precision_recall(student):
-    """On the lecture's example, a higher threshold finds fewer positives."""
+    """On the handout's eight points, a higher threshold finds fewer positives."""
     result = student.precision_recall_at(LECTURE_LABELS, LECTURE_SCORES, np.array([0.45, 0.7, 0.9]))
     precisions, recalls = parts(result, "precisions", "recalls")
     assert_close(precisions, [2 / 3, 0.75, 1], "precisions")
@@ -114,7 +114,7 @@ def test_precision_recall(student):
 
 @exercise("roc_curve")
 def test_curve(student):
-    """The lecture's example climbs a staircase from (0, 0) to (1, 1)."""
+    """For the handout's eight points, the curve goes in steps from (0, 0) to (1, 1)."""
     fpr, tpr = parts(student.roc_curve(LECTURE_LABELS, LECTURE_SCORES), "fpr", "tpr")
     assert_close(fpr, [0, 0, 0.25, 0.25, 0.25, 0.5, 0.5, 0.75, 1], "fpr")
     assert_close(tpr, [0, 0.25, 0.25, 0.5, 0.75, 0.75, 1, 1, 1], "tpr")
@@ -122,7 +122,7 @@ def test_curve(student):
 
 @exercise("roc_curve")
 def test_curve_with_a_tie(student):
-    """Two tied scores make one point."""
+    """Two tied scores give one point."""
     curve = student.roc_curve(np.array([1, 0, 1, 0]), np.array([0.9, 0.5, 0.5, 0.1]))
     fpr, tpr = parts(curve, "fpr", "tpr")
     assert_close(fpr, [0, 0, 0.5, 1], "fpr")
@@ -131,14 +131,14 @@ def test_curve_with_a_tie(student):
 
 @exercise("roc_auc")
 def test_area(student):
-    """The lecture's 8-point example has an AUC of 0.75."""
+    """The handout's eight points have an AUC of 0.75."""
     assert_close(student.roc_auc(LECTURE_LABELS, LECTURE_SCORES), 0.75)
 
 
 @exercise("roc_auc")
 @given(rankings())
 def test_reversed_scores(student, ranking):
-    """Reversing the ranking turns an AUC of a into 1 − a."""
+    """Reversing the ranking changes an AUC of a to 1 − a."""
     y_true, scores = ranking
     forward = numbers(student.roc_auc(y_true, scores), ())
     assert_close(student.roc_auc(y_true, -scores), 1 - forward, "the second AUC")

@@ -20,7 +20,7 @@ THETA = np.array([-1.0, 2.0, 7.0, -2.0])
 
 @exercise("build_vocabulary")
 def test_vocabulary(student):
-    """Three records hold four distinct pairs."""
+    """Three records contain four distinct pairs."""
     vocabulary = student.build_vocabulary(RECORDS)
     assert_that(vocabulary == VOCABULARY, "", vocabulary, str(VOCABULARY))
 
@@ -35,14 +35,14 @@ def test_encoding(student):
 
 @exercise("encode")
 def test_encoding_an_unseen_pair(student):
-    """An unseen pair is left out."""
+    """A pair that is not in the vocabulary is left out."""
     row = student.encode({"os": "ios", "city": "Lhasa"}, VOCABULARY)
     assert_parts_close(row, ([3], [1]), "indices", "values")
 
 
 @exercise("parse_libsvm_line")
 def test_parsing(student):
-    """A plain line."""
+    """An ordinary line."""
     result = student.parse_libsvm_line("1 5:1 9:0.5 12:1")
     assert_parts_close(result, (1, [5, 9, 12], [1, 0.5, 1]), "label", "indices", "values")
 
@@ -56,38 +56,38 @@ def test_parsing_an_untidy_line(student):
 
 @exercise("format_libsvm_line")
 def test_formatting(student):
-    """The lecture's example."""
+    """The handout's example."""
     line = student.format_libsvm_line(1, np.array([5, 9, 12]), np.ones(3))
     assert_that(line == "1 5:1 9:1 12:1", "", line, "'1 5:1 9:1 12:1'")
 
 
 @exercise("format_libsvm_line")
 def test_formatting_keeps_every_digit(student):
-    """A third parses back to exactly a third."""
+    """The value 1/3 is read back as exactly the same number."""
     line = student.format_libsvm_line(0, np.array([4]), np.array([1 / 3]))
     assert_that(float(line.removeprefix("0 4:")) == 1 / 3, "", line, f"'0 4:{1 / 3}'")
 
 
 @exercise("split_by_time")
 def test_split(student):
-    """Seven examples split 5, 1 and 1."""
+    """Seven examples are split into 5, 1 and 1."""
     result = student.split_by_time(np.array([50.0, 10.0, 40.0, 15.0, 30.0, 60.0, 20.0]))
     assert_parts_close(result, ([1, 3, 6, 4, 2], [0], [5]), "train", "validation", "test")
 
 
 @exercise("downsample_negatives")
 def test_downsampling(student):
-    """At a rate of 0.2, all 100 positives stay, with about 200 of 1,000 negatives."""
+    """At a rate of 0.2, all 100 positives are kept, and about 200 of 1,000 negatives."""
     y = np.tile([1] + [0] * 10, 100)
     kept = indices(student.downsample_negatives(y, 0.2, np.random.default_rng(0)))
-    assert_equal(kept, np.unique(kept), "the indices, ascending and each once")
+    assert_equal(kept, np.unique(kept), "the indices, ascending and without repeats")
     assert_equal(y[kept].sum(), 100, "the number of positives")
     assert_close(np.sum(y[kept] == 0), 200, "the number of negatives, within 80", atol=80)
 
 
 @exercise("recalibrate")
 def test_recalibration(student):
-    """At a rate of 0.25, even odds become 1 to 4."""
+    """At a rate of 0.25, odds of 1 to 1 become 1 to 4."""
     assert_close(student.recalibrate(np.array([0.5, 0.8, 0.0]), 0.25), [0.2, 0.5, 0])
 
 
@@ -99,27 +99,27 @@ def test_sparse_predictions(student):
 
 @exercise("sparse_sgd_epoch")
 def test_sparse_step(student):
-    """One step leaves the weight of an absent feature as it was."""
+    """One step does not change the weight of a feature that is not in the row."""
     theta = student.sparse_sgd_epoch(ROWS, np.array([1, 0]), THETA, 0.5, 0.2, np.array([0]))
     assert_close(theta, [-0.75, 2.05, 7, -1.675])
 
 
 @exercise("sparse_sgd_epoch")
 def test_sparse_epoch(student):
-    """The second step starts from the first."""
+    """The second step starts from the result of the first."""
     theta = student.sparse_sgd_epoch(ROWS, np.array([1, 0]), THETA, 0.5, 0.2, np.array([0, 1]))
     assert_close(theta, [-1.23305242, 0.87889516, 7, -1.675])
 
 
 @exercise("log_loss")
 def test_log_loss(student):
-    """Two fair guesses cost 0.367 on average."""
+    """Two fairly good predictions have a mean loss of 0.367."""
     assert_close(student.log_loss(np.array([1, 0]), np.array([0.8, 0.4])), 0.36698459, rtol=1e-4)
 
 
 @exercise("log_loss")
 def test_log_loss_of_a_certain_miss(student):
-    """A certain miss costs −log 1e-15."""
+    """A probability of 0 for the true label gives a loss of −log 1e-15."""
     assert_close(student.log_loss(np.array([1]), np.array([0.0])), -np.log(1e-15), rtol=1e-4)
 
 
