@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from autograder.course.problems.variants import sheet_id
 from autograder.errors import LinlabError
 from autograder.gradebook.attempts.listing import Attempt, AttemptLister
 from autograder.gradebook.matching import Match, Matcher
@@ -30,6 +31,14 @@ class Enrolment:
     other_senders: list[Submitter] = field(default_factory=list)
     # These are all of the student's attempts, oldest first.
     attempts: list[Attempt] = field(default_factory=list)
+    # In a problem set, the work may answer the sheet of any of these ids. The first is the default.
+    sheet_ids: list[str] = field(default_factory=list)
+    # These students share the hand-in, and so the sheet.
+    sheet_sharers: list[str] = field(default_factory=list)
+
+    def sheet_of(self, hand_in: HandIn) -> str:
+        """Return the id whose numbers one of the student's attempts is graded with, if any is."""
+        return hand_in.sheet if hand_in.sheet in self.sheet_ids else "".join(self.sheet_ids[:1])
 
     @property
     def number(self) -> int:
@@ -75,6 +84,8 @@ def enrol_everyone(record: ClassRecord) -> dict[str, Enrolment]:
             if match.doubt and (match.people or student == matched):
                 enrolments[student].cautions.append(match.doubt)
             _assign(enrolments[student], hand_in, submitter, record.keep)
+    if record.variants is not None:
+        _give_sheets(enrolments)
     lister = AttemptLister(record)
     for student, enrolment in enrolments.items():
         if enrolment.attempts:
@@ -85,6 +96,19 @@ def enrol_everyone(record: ClassRecord) -> dict[str, Enrolment]:
                 if attempt.key == key:
                     enrolments[student] = enrolment.counting(attempt)
     return dict(sorted(enrolments.items()))
+
+
+def _give_sheets(enrolments: dict[str, Enrolment]) -> None:
+    """List the ids that a student goes by. A group goes by those of all of its members."""
+    groups = defaultdict(list)
+    for _, enrolment in sorted(enrolments.items()):
+        groups[id(enrolment.hand_in or enrolment)].append(enrolment)
+    for members in groups.values():
+        students = [member.person.id for member in members]
+        aliases = [alias for member in members for alias in member.person.aliases]
+        ids = [one for one in map(sheet_id, students + aliases) if one]
+        for member in members:
+            member.sheet_ids, member.sheet_sharers = ids, students
 
 
 def current_ids(record: ClassRecord) -> dict[str, str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from autograder.course.problems.module import declared_sheet
+from autograder.course.problems.typed import as_python
 from autograder.gradebook.attempts.listing import attempt_key, is_same_work
 from autograder.gradebook.matching import Matcher
 from autograder.gradebook.record import Answer, ClassRecord, HandIn, StoredQuestion, submitter_key
@@ -178,6 +180,7 @@ def _store_hand_in(files: SubmissionFiles, chooser: Chooser, store: Store, run: 
         not_graded=choice.not_graded,
         answers=_store_answers(choice.written, store),
         answers_time=answered.time if answered and is_answered_later else None,
+        sheet=declared_sheet(as_python(submission.source)) if chooser.is_problem_set else "",
     )
 
 

@@ -62,6 +62,8 @@ class HandIn(Struct, kw_only=True, omit_defaults=True):
     answers: dict[str, Answer] | None = None
     # This is set if the answers came in a later attempt than the code.
     answers_time: datetime | None = None
+    # In a problem set, this is the id that the file gives as STUDENT.
+    sheet: str = ""
 
 
 class Person(Struct, frozen=True, omit_defaults=True):
@@ -144,6 +146,8 @@ class ClassRecord(Struct, kw_only=True):
     # This maps each student whose best attempt is not their latest to that attempt's key.
     counted: dict[str, str] = {}
     left_out: list[str] = []
+    # For a problem set, this maps the id of each sheet in `variants/` to the hash of its numbers.
+    variants: dict[str, str] | None = None
     # Staff have taken these ids out of the class, and given others a new id in place of the old.
     removed: list[str] = []
     renamed: dict[str, str] = {}

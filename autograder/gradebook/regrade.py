@@ -14,6 +14,7 @@ from autograder.files import write_if_changed
 from autograder.gradebook.enrolment import enrol_everyone
 from autograder.gradebook.fingerprint import course_sha256, fingerprint
 from autograder.gradebook.record import ClassRecord, HandIn
+from autograder.gradebook.sheets.variants import store_variants, submission_of
 from autograder.gradebook.store import Store
 from autograder.grading.batch.options import RunOptions
 from autograder.result import NotGraded, Result
@@ -43,6 +44,8 @@ class _Need(NamedTuple):
     # This tells the attempt from the student's others while it is graded.
     label: str
     hand_in: HandIn
+    # In a problem set, this is the id whose numbers count.
+    sheet: str
     fingerprint: str
     counts: bool
     # An attempt that is not wanted is not graded, but a result that it already has is kept.
@@ -79,6 +82,8 @@ def regrade(
     """
     record = store.record
     course_hash = course_sha256(assignment, record.seed)
+    if assignment.is_problem_set:
+        store_variants(store, assignment, course_hash)
     total = sum(need.is_wanted for need in _needs(store))
     if record.course_sha256 == course_hash and not _waiting(store, confinement.confined):
         store.save_record()
@@ -124,7 +129,8 @@ def _needs(store: Store) -> list[_Need]:
                     student,
                     student if counts else f"{student} (attempt {number})",
                     hand_in,
-                    fingerprint(store.record, hand_in),
+                    sheet := enrolment.sheet_of(hand_in),
+                    fingerprint(store.record, hand_in, sheet),
                     counts=counts,
                     is_wanted=is_wanted and student not in store.record.removed,
                     has_rivals=len(enrolment.attempts) > 1,
@@ -197,7 +203,10 @@ def _grade(
     from autograder.grading.batch.pool import all_cores, grade_in_parallel
 
     by_label = {needs[0].label: needs for needs in waiting.values()}
-    submissions = [store.submission(label, needs[0].hand_in) for label, needs in by_label.items()]
+    submissions = [
+        submission_of(store, label, needs[0].hand_in, needs[0].sheet)
+        for label, needs in by_label.items()
+    ]
     failures: list[NotGraded] = []
     executor = grade_in_parallel(
         suite,

@@ -11,7 +11,7 @@ from autograder.result import ExerciseResult, Result
 # and an `unmarked` one has a score so far but waits for the marks of written answers.
 State = Literal["graded", "flagged", "missing", "pending", "unmarked"]
 # These are the reasons for which an exercise's score can differ from what its tests gave.
-Change = Literal["near_miss", "waived", "overridden"]
+Change = Literal["near_miss", "waived", "overridden", "other_sheet"]
 
 
 @dataclass

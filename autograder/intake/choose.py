@@ -45,6 +45,7 @@ class Chooser:
 
     def __init__(self, assignment: Assignment, encoding: str | None) -> None:
         self._assignment, self._encoding = assignment, encoding
+        self.is_problem_set = assignment.is_problem_set
         self.questions = load_questions(assignment)
         self._reader = CandidateReader(assignment, encoding)
         self._module_name = assignment.filename.lower()

@@ -12,6 +12,7 @@ from autograder.gradebook.attempts.best import name_attempt
 from autograder.gradebook.enrolment import find_enrolment
 from autograder.gradebook.fingerprint import course_sha256
 from autograder.gradebook.regrade import stored_suite
+from autograder.gradebook.sheets.variants import submission_of
 from autograder.grading.batch.options import RunOptions, confined_launcher
 from autograder.grading.collect import Test
 from autograder.grading.grader import Grader
@@ -45,7 +46,9 @@ def replay(
         student = enrolment.person.id
         if enrolment.hand_in is None:
             raise LinlabError(f"{student} handed nothing in")
-        submission = store.submission(student, enrolment.hand_in)
+        submission = submission_of(
+            store, student, enrolment.hand_in, enrolment.sheet_of(enrolment.hand_in)
+        )
         suite = stored_suite(store, assignment, record.seed)
     launcher, confinement = confined_launcher(machinery)
     file = submission.file or Message("replay.no_file")

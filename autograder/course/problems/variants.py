@@ -97,7 +97,7 @@ class Variants:
             if problem.name not in self._pools:
                 raise CourseError(f"{assignment.draws_path} is out of date; run `linlab build`")
         path = assignment.variant_seed_path
-        self._course_seed = path.read_text("utf-8") if path.exists() else ""
+        self.course_seed = path.read_text("utf-8") if path.exists() else ""
         self._name, self._occasion = assignment.name, occasion
 
     def of(self, student: str) -> Variant:
@@ -105,7 +105,7 @@ class Variants:
         student = sheet_id(student)
         seed = [self._name, student]
         if student != PRACTICE:
-            seed += [self._course_seed, self._occasion]
+            seed += [self.course_seed, self._occasion]
         return Variant(student, {one.name: self._pick(one, seed) for one in self._calculations})
 
     def _pick(self, problem: Calculation, seed: list[str]) -> dict[str, Any]:
