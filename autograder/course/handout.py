@@ -19,6 +19,7 @@ from autograder.course.cell_ids import (
 )
 from autograder.course.layout import Assignment
 from autograder.course.manifest import read_course_file
+from autograder.course.problems.loading import load_problems
 from autograder.course.questions import load_questions
 from autograder.course.stubs import make_stub, prose_of, top_level_functions
 from autograder.errors import CourseError
@@ -31,14 +32,12 @@ CODE_BLOCK = re.compile(r"^```.*?\n```", re.DOTALL | re.MULTILINE)
 STAMP = re.compile(r"^<!-- Translated from handout\.md, version (\w+)\. -->$", re.MULTILINE)
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
+_RULES = "<details><summary>{heading}</summary>\n\n{rules}\n\n</details>"
+_SHEET_SETUP = 'from autograder.student.sheet_lab import SheetLab\n\nlab = SheetLab("{name}")'
 _SETUP = """\
 {advice}
 
-<details><summary>{heading}</summary>
-
 {rules}
-
-</details>
 
 ```python
 import numpy as np
@@ -73,10 +72,31 @@ lab.check()
 
 def make_notebook(assignment: Assignment) -> str | None:
     """Return the text of the lab notebook, or None if the assignment has no handout."""
-    if (handout := read_handout(assignment)) is None:
+    if assignment.is_problem_set:
+        named = _cells_of_problem_set(assignment)
+    elif (handout := read_handout(assignment)) is not None:
+        named = _named_cells(assignment, handout)
+    else:
         return None
-    names, cells = zip(*_named_cells(assignment, handout), strict=True)
+    names, cells = zip(*named, strict=True)
     return notebook_text(assignment, list(cells), list(names))
+
+
+def _cells_of_problem_set(assignment: Assignment) -> Iterator[tuple[str, Any]]:
+    """Yield the cells that show and check each problem. A set needs no handout."""
+    name, stub = assignment.name, make_stub(assignment)
+    markdown, code = NOTEBOOKS.v4.new_markdown_cell, NOTEBOOKS.v4.new_code_cell
+    title = Message("problems.sheet_title", assignment=name, title=assignment.manifest.title)
+    first = assignment.exercise_names[0]
+    advice = Message("problems.notebook_introduction", filename=assignment.filename, first=first)
+    rules = _RULES.format(heading=Message("handout.rules"), rules=rules_of(stub))
+    yield "title", markdown(f"# {title}\n\n{advice}\n\n{rules}")
+    yield "setup-lab", code(_SHEET_SETUP.format(name=name))
+    for number, problem in enumerate(load_problems(assignment), 1):
+        yield f"{problem.name}-question", code(f"lab.show({number})")
+        yield f"{problem.name}-check", code(f"lab.check_problem({number})")
+    summary = cells_of(_expand(assignment, stub, "summary"))
+    yield from zip(["summary-task", "summary-check"], summary, strict=True)
 
 
 def _named_cells(assignment: Assignment, handout: str) -> Iterator[tuple[str, Any]]:
@@ -193,8 +213,7 @@ def _expand(assignment: Assignment, stub: str, name: str) -> str:
             name=assignment.name,
             module=assignment.manifest.module,
             advice=Message("handout.setup", filename=assignment.filename, first=names[0]),
-            heading=Message("handout.rules"),
-            rules=rules_of(stub),
+            rules=_RULES.format(heading=Message("handout.rules"), rules=rules_of(stub)),
             figures="plot = lab.figures\n" if assignment.figures_path.exists() else "",
         )
     function = top_level_functions(stub)[name]

@@ -24,7 +24,7 @@ def fingerprint(record: ClassRecord, hand_in: HandIn, sheet: str = "") -> str:
     own = (hand_in.sha256, hand_in.file, hand_in.problem, hand_in.notes, hand_in.is_notebook)
     # A hand-in of one file has no entry for others, so that the results of 0.1.0 stay current.
     others = [hand_in.files] if hand_in.files else []
-    parts = [record.course_sha256, record.examples_sha256, own, *others]
+    parts: list[object] = [record.course_sha256, record.examples_sha256, own, *others]
     if record.variants is not None:
         parts.append(record.variants.get(sheet))
     return hashlib.sha256(msgspec.json.encode(parts, enc_hook=message_data)).hexdigest()

@@ -9,6 +9,7 @@ from autograder.gradebook.groups import group_failures
 from autograder.gradebook.overrides import OVERRIDES_NAME
 from autograder.gradebook.scorer.student import Scorer
 from autograder.gradebook.scores import ClassScores, FailureGroup, StudentScore
+from autograder.gradebook.sheets.owners import SheetOwners
 from autograder.gradebook.store import Store
 from autograder.gradebook.written.answers import MarkBook, class_cautions
 from autograder.messages import Message
@@ -23,11 +24,11 @@ def score_class(store: Store, overrides: Overrides) -> ClassScores:
     """
     record, enrolments = store.record, enrol_class(store.record)
     overrides = with_new_ids(overrides, current_ids(record))
-    marks = MarkBook(store)
-    scorer = Scorer(store, overrides, marks)
+    marks, sheets = MarkBook(store), SheetOwners(store, enrolments)
+    scorer = Scorer(store, overrides, marks, sheets)
     # A final score by hand would make all attempts equal, so they are compared without it.
     on_exercises = [override for override in overrides.score if override.exercise]
-    trier = Scorer(store, replace(overrides, score=on_exercises), marks, is_trial=True)
+    trier = Scorer(store, replace(overrides, score=on_exercises), marks, sheets, is_trial=True)
     record.counted = {}
     students = [_score(store, enrolment, scorer, trier) for enrolment in enrolments.values()]
     current = {given.key for kind in (overrides.score, overrides.lateness) for given in kind}
@@ -46,7 +47,7 @@ def score_class(store: Store, overrides: Overrides) -> ClassScores:
         ids = listed([person.id for person in removed], 20)
         cautions.append(Message("gradebook.removed", students=ids))
     cautions += scorer.lateness.class_cautions() + _deliver_comments(overrides, groups)
-    cautions += class_cautions(students)
+    cautions += [*class_cautions(students), *sheets.class_cautions()]
     if record.written and not record.questions:
         cautions.append(Message("marking.no_questions"))
     return ClassScores(

@@ -15,7 +15,7 @@ from babel.messages.pofile import PoFileError, read_po
 from autograder.errors import CourseError
 from autograder.messages.catalogue import INDEX, LETTERS, PATTERN, PATTERNS
 
-_COURSE_FIELD = re.compile(r"\{\w+(?:[!:][^{}]*)?\}")
+_COURSE_FIELD = re.compile(r"<<[^<>\s]+>>|\{\w+(?:[!:][^{}]*)?\}")
 # A docstring gives its examples once. nbgrader would end a mark scheme at the second of these.
 _RESERVED = (">>>", "MARK SCHEME")
 

@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from autograder import __version__
 from autograder.course.layout import Assignment, Course, is_translation
 from autograder.course.manifest import MANIFEST_NAME, Manifest, read_course_file
+from autograder.course.problems.module import make_reference
 from autograder.errors import CourseError, LinlabError
 from autograder.files import files_sha256, files_under, write_atomically
 from autograder.messages import in_language
@@ -116,6 +117,10 @@ def _course_files(folder: Path, settings: Settings) -> dict[str, bytes]:
         paths |= assignment_files(assignment)
     paths |= _own_translations(own)
     files = {name: path.read_bytes() for name, path in paths.items()}
+    for assignment in assignments.values():
+        if assignment.is_problem_set and settings.variant_seed:
+            name = assignment.variant_seed_path.relative_to(assignment.course).as_posix()
+            files[name] = settings.variant_seed.encode()
     for name, changes in settings.assignments.items():
         for path, text in _changed_files(folder, assignments[name], changes).items():
             files[path.relative_to(assignments[name].course).as_posix()] = text.encode()
@@ -184,6 +189,11 @@ def _changed_manifest(folder: Path, key: str, manifest: Manifest, changes: Chang
 
 def _without(folder: Path, assignment: Assignment, skipped: tuple[str, ...]) -> dict[Path, str]:
     """Return the texts of an assignment's files, with these exercises taken out."""
+    if assignment.is_problem_set:
+        kept = [one for one in assignment.manifest.exercises if one.name not in skipped]
+        manifest = replace(assignment.manifest, exercises=tuple(kept))
+        shorter = Assignment(assignment.course, assignment.name, manifest)
+        return {assignment.reference_path: make_reference(shorter)}
     texts = {
         path: skipping.without_marked(read_course_file(path), "exercise", skipped)
         for path in (assignment.tests_path("public"), assignment.tests_path("hidden"))

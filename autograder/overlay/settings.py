@@ -64,6 +64,8 @@ class Settings(Struct, frozen=True):
     suspect_lines: bool | None = None
     keep: Literal["latest", "best"] | None = None
     written: bool | None = None
+    # With the set and the student's id, this decides the numbers of a problem set.
+    variant_seed: str | None = None
     late: Late = Late()
     term: Term = Term()
     assignments: dict[str, Changes] = {}

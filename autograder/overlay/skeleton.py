@@ -66,6 +66,8 @@ def add_exercise(folder: Path, hw: str, name: str) -> list[Path]:
         module, total = f"{hw}_answers" if is_taken or keyword.iskeyword(hw) else hw, 0.0
     else:
         assignment = Course(folder).assignment(hw)
+        if assignment.is_problem_set:
+            raise LinlabError(f"{hw} is a problem set; add a problem to {assignment.problems_path}")
         module, total = assignment.manifest.module, assignment.manifest.points
         if name in _defined_names(assignment.reference_path):
             raise LinlabError(f"{assignment.reference_path} defines {name} already")

@@ -16,8 +16,9 @@ from autograder.release.texts import start_files
 
 # `check` imports these. The students' engine is tested with no other package in reach.
 _FOR_CHECK = (
-    "charset-normalizer", "hypothesis", "landlockpy", "msgspec", "numpy", "platformdirs", "psutil",
-    "pyseccomp", "pytest", "rich", "typer", "watchfiles",
+    "charset-normalizer", "hypothesis", "jinja2", "landlockpy", "latex2mathml", "markdown-it-py",
+    "mdit-py-plugins", "msgspec", "numpy", "platformdirs", "psutil", "pyseccomp", "pytest", "rich",
+    "typer", "watchfiles",
 )  # fmt: skip
 # The notebooks need these, which are listed by the names under which they are imported.
 _FOR_LAB = {

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from autograder.messages import Message, translate
+from autograder.messages import Message, has_id, translate
 from autograder.messages.columns import padded
 from autograder.messages.text import one_line, printable
 from autograder.reports.wording import suspect_code
@@ -61,12 +61,26 @@ def print_advice(
 ) -> None:
     """Say how far the student is, and what to do next. `asking` is how to ask for a hint."""
     asking, total = asking or linlab_command() + " hint {}", len(result.exercises)
-    passed = sum(exercise.status == "passed" for exercise in result.exercises)
     console.print()
     if total > 1:
-        console.print(Text(printable(Message("check.passed_count", passed=passed, total=total))))
-    console.print(Text(printable(Message("check.hidden_go_further", cover=hidden_tests_cover))))
-    console.print(Text(printable(_next_step(result.exercises, asking)), "bold"))
+        console.print(Text(printable(count_passed(result))))
+    if not result.sheet:
+        further = Message("check.hidden_go_further", cover=hidden_tests_cover)
+        console.print(Text(printable(further)))
+    console.print(Text(printable(_next_step(result, asking)), "bold"))
+
+
+def count_passed(result: Result) -> str:
+    """Say how many exercises pass. A problem set's numbers may be no more than well formed."""
+    total = len(result.exercises)
+    passed = sum(exercise.status == "passed" for exercise in result.exercises)
+    if formed := sum(map(_is_only_well_formed, result.exercises)):
+        return Message("problems.check_count", passed=passed - formed, formed=formed, total=total)
+    return Message("check.passed_count", passed=passed, total=total)
+
+
+def _is_only_well_formed(exercise: ExerciseResult) -> bool:
+    return has_id(exercise.message, "problems.well_formed")
 
 
 def print_progress(console: Console, rows: Sequence[tuple[str, str, Result | None]]) -> None:
@@ -113,8 +127,11 @@ def _progress_bar(result: Result) -> Text:
     return bar
 
 
-def _next_step(exercises: list[ExerciseResult], asking: str) -> str:
+def _next_step(result: Result, asking: str) -> str:
+    exercises = result.exercises
     unfinished = [exercise for exercise in exercises if exercise.status != "passed"]
+    if not unfinished and result.sheet:
+        return Message("problems.next_hand_in")
     if not unfinished:
         return Message("check.next_hand_in") if len(exercises) > 1 else Message("check.next_try")
     exercise = next((exercise for exercise in unfinished if exercise.evidence), unfinished[0])
@@ -128,6 +145,8 @@ def _next_step(exercises: list[ExerciseResult], asking: str) -> str:
 
 def _exercise_line(exercise: ExerciseResult, width: int, is_alone: bool) -> Text:
     name = exercise.name
+    if _is_only_well_formed(exercise):
+        return Text(f"○ {name.ljust(width)}   {exercise.message}")
     if exercise.status == "passed":
         return Text(f"✓ {Message('check.passes', name=name) if is_alone else name}", "green")
     if exercise.evidence is None:

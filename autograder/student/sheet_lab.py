@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
-from IPython.display import display_markdown
+from IPython import display
 from msgspec.structs import replace
 
 from autograder.course.problems.formulas import FormulaReader, NotAFormulaError
@@ -35,7 +36,7 @@ class SheetLab(Lab):
                 if student == PRACTICE:
                     whose = Message("problems.practice_numbers", file=self._assignment.filename)
                 print_notes(self._console, [whose])
-            display_markdown(sheet_markdown(self._assignment, variant, only=[number]), raw=True)
+            _show_markdown(sheet_markdown(self._assignment, variant, only=[number]))
 
     def check_problem(self, number: int) -> None:
         """Show your saved formulas for one problem as mathematics, and check all its answers."""
@@ -44,7 +45,7 @@ class SheetLab(Lab):
             parts = numbered_parts(self._assignment)
             names = [one.part.name for one in parts if one.problem.name == name]
             if formulas := list(self._formulas(name)):
-                display_markdown("\n\n".join(formulas), raw=True)
+                _show_markdown("\n\n".join(formulas))
             result = self._everything()
             own = [exercise for exercise in result.exercises if exercise.name in names]
             print_exercises(self._console, replace(result, exercises=own))
@@ -70,3 +71,8 @@ class SheetLab(Lab):
                 with suppress(NotAFormulaError):  # The check says what is wrong with it.
                     tex = step_tex(reader, problem, part)
                     yield rf"**({letter})** $\displaystyle {tex}$"
+
+
+def _show_markdown(text: str) -> None:
+    show: Any = display.display_markdown  # IPython has no type annotations here.
+    show(text, raw=True)

@@ -125,7 +125,7 @@ def _is_meant(assignment: Assignment, file: Path | None) -> bool:
 
 
 def _not_found(word: str, names: list[str], exercises: list[str]) -> str:
-    if re.fullmatch(r"hw\d+", word):
+    if re.fullmatch(r"(hw|ps)\d+", word):
         return Message("error.no_such_assignment", name=word, names=names)
     if not word.isidentifier():
         return Message("error.not_a_file", file=word)

@@ -16,6 +16,7 @@ from autograder.gradebook.record import ClassRecord
 from autograder.gradebook.scorer.student import Scorer
 from autograder.gradebook.scores import ClassScores, StudentScore
 from autograder.gradebook.scoring import score_class
+from autograder.gradebook.sheets.owners import SheetOwners
 from autograder.gradebook.store import RECORD_NAME, Store, read_store
 from autograder.gradebook.written.answers import MarkBook
 from autograder.gradebook.written.marks import MARKS_NAME
@@ -122,7 +123,9 @@ def _late_attempts(
     if not class_scores.keeps_best:
         return {}
     overrides = with_new_ids(overrides, current_ids(store.record))
-    scorer = Scorer(store, overrides, MarkBook(store), is_trial=True)
+    scorer = Scorer(
+        store, overrides, MarkBook(store), SheetOwners(store, enrolments), is_trial=True
+    )
     late = {}
     for counted in class_scores:
         enrolment = enrolments[counted.student]

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.course.catalogue import load_catalogue
 from autograder.course.layout import Assignment, Audience, Course, SuiteKind
 from autograder.course.manifest import read_course_file
+from autograder.course.problems.loading import load_solutions, numbered_parts
 from autograder.course.questions import load_questions
 from autograder.course.stubs import make_stub, prose_of, top_level_functions
 from autograder.errors import CourseError
@@ -43,19 +44,12 @@ class Source:
         return self.folder.name
 
 
-def homework(course: Course) -> Iterator[Source]:
-    """Yield a source for each assignment in which students fill in a module."""
-    for assignment in course.assignments():
-        yield Source(assignment.folder, partial(assignment_texts, assignment))
-
-
-# Each kind of assignment has a function here.
-KINDS: list[Callable[[Course], Iterable[Source]]] = [homework]
-
-
 def sources_of(course: Course) -> dict[str, Source]:
     """Return all that has a catalogue in a course, by name."""
-    return {source.name: source for kind in KINDS for source in kind(course)}
+    return {
+        assignment.name: Source(assignment.folder, partial(assignment_texts, assignment))
+        for assignment in course.assignments()
+    }
 
 
 def engine_areas() -> list[str]:
@@ -80,7 +74,8 @@ def assignment_texts(assignment: Assignment) -> Iterator[Text]:
     manifest = assignment.manifest
     yield Text(manifest.title, "The assignment's title.", Audience.STUDENTS)
     ending = 'This ends the sentence "The hidden tests go further, on ...".'
-    yield Text(manifest.hidden_tests_cover, ending, Audience.STUDENTS)
+    if not assignment.is_problem_set:
+        yield Text(manifest.hidden_tests_cover, ending, Audience.STUDENTS)
     stub = make_stub(assignment)
     yield Text(prose_of(ast.get_docstring(ast.parse(stub))), "The module's docstring.")
     for name, function in top_level_functions(stub).items():
@@ -89,8 +84,11 @@ def assignment_texts(assignment: Assignment) -> Iterator[Text]:
     for exercise in manifest.exercises:
         for hint in exercise.hints:
             yield Text(hint, f"A hint for {exercise.name}.", Audience.STUDENTS)
-    yield from _test_texts(assignment, "public", Audience.STUDENTS)
-    yield from _test_texts(assignment, "hidden", Audience.GRADING)
+    if assignment.is_problem_set:
+        yield from _problem_texts(assignment)
+    else:
+        yield from _test_texts(assignment, "public", Audience.STUDENTS)
+        yield from _test_texts(assignment, "hidden", Audience.GRADING)
     for mistake in load_catalogue(assignment):
         comment = f"A mistake in {mistake.exercise}."
         yield Text(mistake.hint, comment, Audience.STUDENTS)
@@ -103,6 +101,17 @@ def assignment_texts(assignment: Assignment) -> Iterator[Text]:
         yield Text(question.text, f"The written question {question.name}.")
         for mark in question.marks:
             yield Text(mark.text, f"The mark scheme of {question.name}.")
+
+
+def _problem_texts(assignment: Assignment) -> Iterator[Text]:
+    """Yield a set's questions, and the working that only a key shows."""
+    for numbered in numbered_parts(assignment):
+        problem, part = numbered.problem, numbered.part
+        for text in (problem.title, problem.text):
+            yield Text(text, f"Problem {numbered.number}.", Audience.STUDENTS)
+        yield Text(part.text, f"Problem {numbered.label}.", Audience.STUDENTS)
+        working = load_solutions(assignment).working_of(part.name)
+        yield Text(working, f"The working of {numbered.label}.", Audience.GRADING)
 
 
 def _test_texts(assignment: Assignment, kind: SuiteKind, audience: Audience) -> Iterator[Text]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
+from autograder.errors import LinlabError
 from autograder.messages import Message
 from autograder.reports.progress import print_advice, print_check, print_clues, print_progress
 from autograder.reports.terminal import make_console
@@ -119,6 +120,8 @@ def watch(target: Target, encoding: str | None, hidden: bool = False) -> int:
 
 def debug(target: Target) -> int:
     """Run the public tests in this process, where a debugger can stop in the student's code."""
+    if target.assignment.is_problem_set:
+        raise LinlabError(Message("problems.no_debugger"))
     from autograder.cli.commands.debug import debug_module
 
     return 0 if debug_module(target.assignment, target.module(), target.exercise) else 1

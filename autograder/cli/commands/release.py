@@ -52,7 +52,7 @@ def release_nbgrader(
     """Write an nbgrader course."""
     _refuse_a_file(out)
     language = _language(lang, folder, out / HIDDEN_FOLDER)
-    assignments = staff_assignments(folder, names)
+    assignments = _without_problem_sets(staff_assignments(folder, names), names, "nbgrader")
     with in_language(language):
         released = write_course(assignments, out)
     _print_released(released, out)
@@ -71,6 +71,7 @@ def release_gradescope(
     if len(set(names)) != 1:
         choices = ", ".join(Course(assignment.course).assignment_names)
         raise LinlabError(f"a Gradescope autograder grades one assignment; name one of {choices}")
+    _without_problem_sets([assignment], names, "Gradescope")
     with in_language(language):
         write_autograder(assignment, out)
     _print_gaps([assignment], language)
@@ -108,6 +109,19 @@ def _print_gaps(assignments: list[Assignment], language: Language | None) -> Non
         remarks = [remark for assignment in assignments for remark in gaps(assignment)]
     for remark in remarks:
         warn(remark)
+
+
+def _without_problem_sets(
+    assignments: list[Assignment], names: Sequence[str], platform: str
+) -> list[Assignment]:
+    """Leave out the problem sets, and refuse one that was named. They need the whole class."""
+    kept = [assignment for assignment in assignments if not assignment.is_problem_set]
+    for assignment in assignments:
+        if assignment.is_problem_set and (names or not kept):
+            raise LinlabError(
+                Message("problems.only_in_a_bundle", assignment=assignment.name, platform=platform)
+            )
+    return kept
 
 
 def _refuse_a_file(out: Path) -> None:

@@ -10,6 +10,7 @@ from autograder.course.archive import HAND_IN_COMMENT, comment_of, make_zip
 from autograder.errors import LinlabError
 from autograder.files import write_atomically
 from autograder.messages import Message, has_id
+from autograder.reports.progress import count_passed
 from autograder.sandbox.protocol import SandboxError
 from autograder.student.hand_in import HandIn, gather
 from autograder.student.target import Target
@@ -72,8 +73,7 @@ def _print_tests(target: Target, file: Path, hand_in: HandIn, encoding: str | No
     statuses = {exercise.name: exercise.status for exercise in result.exercises}
     unwritten = [name for name, status in statuses.items() if status == "unattempted"]
     failing = [name for name in statuses if statuses[name] not in ("passed", "unattempted")]
-    passed = len(statuses) - len(unwritten) - len(failing)
-    say(Message("check.passed_count", passed=passed, total=len(statuses)))
+    say(count_passed(result))
     if hand_in.submission.problem:
         warn(hand_in.submission.problem[1])
     if failing:

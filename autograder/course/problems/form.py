@@ -28,7 +28,7 @@ def require_form(formula: ast.expr, step: Step, steps: Collection[str]) -> None:
     known = {*step.parameters, *steps, *_BUILT_IN, *(n for one in counters for n in _names(one))}
     for node in nodes:
         if isinstance(node, ast.Lambda | ast.NamedExpr):
-            raise NotAFormulaError(Message("problems.not_a_formula", line=node.lineno))
+            raise NotAFormulaError(Message("problems.passes_function"))
         if isinstance(node, ast.Name) and "." not in node.id and node.id not in known:
             message = Message("problems.unknown_name", name=node.id, symbols=step.parameters)
             raise NotAFormulaError(message)

@@ -82,9 +82,9 @@ class FormulaReader:
             raise _not_a_formula(function)
         parameters = [parameter.arg for parameter in function.args.args]
         defaults = zip(reversed(parameters), reversed(function.args.defaults), strict=False)
-        names = self._globals | {
-            name: self._expanded(default, self._globals, depth) for name, default in defaults
-        }
+        # An inner function has had the names around it put in already.
+        outer = {} if isinstance(function, ast.Lambda) else self._globals
+        names = outer | {name: self._expanded(value, outer, depth) for name, value in defaults}
         names |= dict(zip(parameters, arguments, strict=False))
         names |= {keyword.arg: keyword.value for keyword in keywords if keyword.arg}
         if isinstance(function, ast.Lambda):
@@ -126,6 +126,11 @@ class FormulaReader:
                 for alias in aliases:
                     self._has_star_import |= alias.name == "*"
                     names[alias.asname or alias.name] = ast.Name(f"{module}.{alias.name}")
+            case ast.FunctionDef(name=name, decorator_list=[]):
+                inner = names | _as_themselves(statement.args)
+                names[name] = ast.Lambda(
+                    statement.args, self._returned(statement.body, inner, depth)
+                )
             case ast.Expr(value=ast.Constant() | ast.Call(func=ast.Name(id="print"))) | ast.Pass():
                 pass
             case ast.Assert():
@@ -148,8 +153,9 @@ class FormulaReader:
                 if isinstance(owner, ast.Name) and _is_library(owner.id):
                     return ast.Name(f"{owner.id}.{attribute}")
                 return ast.Attribute(owner, attribute)
-            case ast.Lambda():
-                return node
+            case ast.Lambda(args=parameters, body=body):
+                inner = names | _as_themselves(parameters)
+                return ast.Lambda(parameters, self._expanded(body, inner, depth))
             case ast.GeneratorExp(generators=loops) | ast.ListComp(generators=loops):
                 bound = [one for loop in loops for one in ast.walk(loop.target)]
                 names = names | {one.id: one for one in bound if isinstance(one, ast.Name)}
@@ -214,6 +220,11 @@ def _is_stub(function: ast.FunctionDef) -> bool:
 
 def _is_library(name: str) -> bool:
     return name.partition(".")[0] in _LIBRARIES
+
+
+def _as_themselves(parameters: ast.arguments) -> _Names:
+    """Return names that keep an inner function's parameters from being replaced."""
+    return {parameter.arg: ast.Name(parameter.arg) for parameter in parameters.args}
 
 
 def _assigned(target: ast.expr, value: ast.expr) -> _Names:

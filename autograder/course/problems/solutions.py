@@ -74,6 +74,10 @@ class Solutions:
     # The known mistakes are by part, and then by name.
     wrong: dict[str, dict[str, WrongValue]]
 
+    def working_of(self, part: str) -> str:
+        """Return the text that leads to the answer of a step or a part."""
+        return (self.formulas.get(part) or self.values[part]).working
+
     def sources_of(self, name: str) -> set[str]:
         """Return the name of everything that a value is computed from, at any depth."""
         direct = _parameters(self.values[name].function) if name in self.values else ()

@@ -10,6 +10,7 @@ from autograder.gradebook.lateness import LatenessFinder
 from autograder.gradebook.receive import STILL_COUNTS
 from autograder.gradebook.record import Basis, HandIn
 from autograder.gradebook.scores import StudentScore, WrittenScore
+from autograder.gradebook.sheets.owners import SheetOwners
 from autograder.gradebook.store import Store
 from autograder.gradebook.written.answers import MarkBook, student_cautions
 from autograder.messages import Message, has_id
@@ -23,11 +24,17 @@ class Scorer:
     """Scores one student at a time, and gathers what staff should be told about the class."""
 
     def __init__(
-        self, store: Store, overrides: Overrides, marks: MarkBook, *, is_trial: bool = False
+        self,
+        store: Store,
+        overrides: Overrides,
+        marks: MarkBook,
+        sheets: SheetOwners,
+        *,
+        is_trial: bool = False,
     ) -> None:
         """With `is_trial`, find what attempts would give, without noting that they count."""
         self._store, self._record = store, store.record
-        self._marks, self._is_trial = marks, is_trial
+        self._marks, self._sheets, self._is_trial = marks, sheets, is_trial
         self.lateness = LatenessFinder(store.record, overrides)
         self.policy = self.lateness.policy
         self.waivers = {waiver.exercise: waiver for waiver in overrides.waiver}
@@ -69,7 +76,8 @@ class Scorer:
         student_score.file_notes, student_score.not_graded = hand_in.notes, hand_in.not_graded
         if damage := self._store.damage(hand_in):
             student_score.cautions.append(damage)
-        result = self._store.result_for(person.id, fingerprint(self._record, hand_in))
+        wanted = fingerprint(self._record, hand_in, enrolment.sheet_of(hand_in))
+        result = self._store.result_for(person.id, wanted)
         if result and self._record.near_miss and not result.located:
             # Only the search for suspect lines finds near misses, so the score is not known yet.
             student_score.cautions.append(Message("gradebook.near_misses_not_sought"))
@@ -78,6 +86,7 @@ class Scorer:
             if not self._is_trial:
                 self._store.adopt(result)
             self._take_result(student_score, hand_in, result)
+            self._sheets.review(student_score, enrolment, result)
             self._lift_near_misses(student_score, result)
         elif student_score.is_marked_by_hand:
             student_score.state = "pending"

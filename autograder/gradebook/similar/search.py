@@ -42,6 +42,8 @@ def find_similar(
     store: Store, enrolments: dict[str, Enrolment], groups: list[FailureGroup]
 ) -> list[SimilarPair]:
     """Return the pairs of hand-ins that share what is rare, with the most telling first."""
+    if store.record.variants is not None:
+        return []  # A problem set's formulas are one line each, and right ones are all alike.
     path = store.folder / _SAVED_NAME
     try:
         saved = msgspec.json.decode(path.read_bytes(), type=_Saved)

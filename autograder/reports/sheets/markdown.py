@@ -11,7 +11,7 @@ from autograder.course.problems.module import GIVEN, function_source
 from autograder.course.problems.questions import Derivation, Part, Step
 from autograder.course.problems.solutions import Working
 from autograder.course.problems.variants import Variant
-from autograder.messages import Message
+from autograder.messages import Message, translate
 from autograder.reports.sheets.tex import step_tex, symbol_tex
 from autograder.reports.sheets.values import as_tex, filled
 
@@ -67,8 +67,7 @@ def _problem(
 
 def working_of(assignment: Assignment, numbered: Numbered, values: Mapping[str, Any]) -> str:
     """Return the steps that lead to one part's answer."""
-    solutions, name = load_solutions(assignment), numbered.part.name
-    return _text((solutions.formulas.get(name) or solutions.values[name]).working, values)
+    return _text(load_solutions(assignment).working_of(numbered.part.name), values)
 
 
 def _answer(assignment: Assignment, numbered: Numbered, values: Mapping[str, Any]) -> str:
@@ -82,7 +81,7 @@ def _answer(assignment: Assignment, numbered: Numbered, values: Mapping[str, Any
 
 
 def _text(text: str, values: Mapping[str, Any]) -> str:
-    return filled(text, values)
+    return filled(translate(text), values)
 
 
 def _step_rule(step: Step) -> str:

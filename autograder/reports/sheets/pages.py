@@ -12,6 +12,7 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from autograder.errors import CourseError
+from autograder.messages import language_tag
 from autograder.messages.text import printable
 
 
@@ -26,7 +27,9 @@ class Sheet(NamedTuple):
 def render_sheets(title: str, sheets: Sequence[Sheet]) -> bytes:
     """Return one HTML file that holds these sheets."""
     bodies = [as_html(sheet.markdown) for sheet in sheets]
-    page = _template().render(title=title, sheets=zip(sheets, bodies, strict=True))
+    page = _template().render(
+        title=title, language=language_tag(), sheets=zip(sheets, bodies, strict=True)
+    )
     return printable(page).encode()
 
 
