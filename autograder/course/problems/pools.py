@@ -11,7 +11,7 @@ import numpy as np
 
 from autograder.course.layout import Assignment
 from autograder.course.problems.loading import load_problems, load_solutions
-from autograder.course.problems.numbers import is_clean
+from autograder.course.problems.numbers import as_fraction, is_clean
 from autograder.course.problems.questions import Calculation
 from autograder.course.problems.solutions import Solutions, Working
 from autograder.course.problems.variants import Pool, Pools, numbered_draw, pack_bits, read_pools
@@ -40,6 +40,10 @@ def flaw(problem: Calculation, solutions: Solutions, numbers: dict[str, Any]) ->
             return f"{part.name} is 0"
         if not is_clean(right, part):
             return f"{part.name} does not come out cleanly"
+        if largest := solutions.values[part.name].denominator:
+            fractions = map(as_fraction, right.ravel().tolist())
+            if any(one is None or one.denominator > largest for one in fractions):
+                return f"{part.name} has a denominator above {largest}"
         seen = {"the right answer": right}
         for name, wrong in working.wrong(part.name).items():
             if not np.isfinite(wrong).all() or wrong.shape != part.shape:

@@ -39,6 +39,8 @@ class Value:
 
     function: Solver
     working: str = ""
+    # A draw is set only if no entry of the answer has a larger denominator than this.
+    denominator: int | None = None
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,12 @@ class WrongValue:
     function: Solver
 
 
-def answer(working: str) -> Callable[[Solver], Value]:
-    """Mark the function that solves the part of its name. `working` may show any `<<value>>`."""
-    return lambda function: Value(function, working)
+def answer(working: str, *, denominator: int | None = None) -> Callable[[Solver], Value]:
+    """Mark the function that solves the part of its name. `working` may show any `<<value>>`.
+
+    `denominator` limits the answer's denominators, which keeps the next part fit for a pencil.
+    """
+    return lambda function: Value(function, working, denominator)
 
 
 def value(function: Solver) -> Value:
