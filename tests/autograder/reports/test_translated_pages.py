@@ -64,7 +64,8 @@ def test_a_class_in_chinese_has_no_english_on_its_pages(classroom):
     assert len(pages) == 16 and all('<html lang="zh">' in page for page in pages)
     texts = {text for page in pages for text in shown_texts(page)}
     # What Python itself says stays English.
-    assert [text for text in texts if ENGLISH.search(text.replace("division by zero", ""))] == []
+    texts = {re.sub("division by zero|name 'helper' is not defined", "", text) for text in texts}
+    assert list(filter(ENGLISH.search, texts)) == []
 
 
 def test_a_name_is_not_markup_in_a_sentence(classroom):
