@@ -116,7 +116,7 @@ def test_the_report_says_what_to_look_at_and_what_to_reteach(classroom):
     assert "5 students, 4 graded. Mean 90.5, median 89" in text
     assert "Needs attention e: e.rar was not opened" in text
     assert "entropy 75%" in text and "logistic_loss 50%" in text and "sigmoid 100%" in text
-    assert text.index("their mean. (sums the loss) b; c") < text.index("negative entropy")
+    assert text.index("their mean. (sums_the_loss) b; c") < text.index("negative_entropy")
     assert "students/b/feedback.html#logistic_loss" in page.addresses
     files = {each.partition("#")[0] or "report.html" for each in page.addresses}
     assert all((classroom.out / file).is_file() for file in files)
