@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 _WIDE = "\u2e80-\u9fff\uac00-\ud7a3\uff00-\uff60"
 # A line may end after any wide character, but no line starts with closing punctuation.
-_UNBREAKABLE = re.compile(rf"\s*[（“《]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[，。、；：？！）”》]*")
+_UNBREAKABLE = rf"\s*[（“《]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[，。、；：？！）”》]*"
 
 
 def padded(text: str, width: int) -> str:
@@ -22,7 +22,7 @@ def wrapped(text: str, width: int) -> list[str]:
     if not re.search(f"[{_WIDE}]", text):
         return textwrap.wrap(text, width)
     lines = [""]
-    for piece in _UNBREAKABLE.findall(text.replace("\n", " ")):
+    for piece in re.findall(_UNBREAKABLE, text.replace("\n", " ")):
         if lines[-1] and cell_len(lines[-1] + piece) > width:
             lines.append(piece.lstrip())
         else:

@@ -11,7 +11,9 @@ import pytest
 from autograder.course.answers import read_answers
 from autograder.course.handout import CODE_BLOCK, make_notebook
 from autograder.course.layout import Audience
+from autograder.course.nbgrader_layout import HIDDEN_FOLDER
 from autograder.course.stubs import make_stub, version_of
+from autograder.files import write_atomically
 from autograder.gradebook.similar.given import given_by
 from autograder.gradebook.similar.traits import TraitReader
 from autograder.intake.choose import Chooser
@@ -25,6 +27,7 @@ from autograder.release.nbgrader_files import course_files
 from autograder.translation.docstrings import with_translations
 from autograder.translation.texts import assignment_texts
 from tests.classes import WRONG
+from tests.gradescope_image import new_image
 from tests.languages import WIDE, run_here, wide
 from tests.support import ASSIGNMENTS, ROOT, edit, run
 
@@ -144,6 +147,44 @@ def test_a_bundle_checks_in_its_language_without_babel(bundles, tmp_path):
     assert "the languages are en\n" in in_bundle(bundles / "en", "list", "--lang", WIDE)
     with (bundle / f"course/hw6/{WIDE}.mo").open("rb") as file:
         assert gettext.GNUTranslations(file).gettext(result["title"]) == wide(result["title"])
+
+
+def test_a_self_study_bundle_translates_the_hidden_tests(course, tmp_path):
+    options = ("--out", tmp_path / "out", "--course", course, "--lang", WIDE, "--self-study")
+    assert run_here("release", "hw6", *options) == 0
+    (tmp_path / "out" / MODULE).write_text(WRONG, "utf-8")
+    command = (tmp_path / "out", "check", "logistic_loss", "--hidden")
+    [failed] = json.loads(in_bundle(*command, "--json"))["exercises"]
+    assert wide(failed["evidence"]["title"]) in in_bundle(*command)
+
+
+def test_nbgraders_hidden_cells_give_feedback_in_the_courses_language(hw6, tmp_path):
+    for name, data in course_files([hw6]).items():
+        write_atomically(tmp_path / name, data)
+    notebook, hidden = tmp_path / "source/hw6/hw6.ipynb", tmp_path / HIDDEN_FOLDER
+    scoring = ("-m", "autograder.nbgrader.scoring", hidden, "hw6", notebook)
+    edit(notebook, "def entropy(", "def entropi(")
+    outcomes = json.loads(run(sys.executable, *scoring, cwd=hidden).stdout)["exercises"]
+    assert outcomes["entropy"][0] == 0 and wide("There is no") in outcomes["entropy"][1]
+    assert outcomes["sigmoid"][0] > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the scripts are for Linux")
+def test_gradescope_gives_the_same_scores_in_the_courses_language(course, tmp_path, grade):
+    options = ("--out", tmp_path / "hw6.zip", "--course", course, "--lang", WIDE)
+    assert run_here("release", "hw6", "--format", "gradescope", *options) == 0
+    with new_image() as image:
+        image.unpack(tmp_path / "hw6.zip")
+        (image.root / "opt/linlab").mkdir(parents=True)
+        (image.root / "opt/linlab/venv").symlink_to(sys.prefix)
+        image.grade({HW6.filename: WRONG})
+        results = image.results
+    english = grade(WRONG)
+    assert sum(test["score"] for test in results["tests"]) == english.score
+    failed = next(exercise for exercise in english.exercises if exercise.hint)
+    shown = "\n".join(test["output"] for test in results["tests"])
+    assert wide(failed.hint) in shown and wide(failed.evidence.title) in shown
+    assert wide(HW6.manifest.title) in results["output"]
 
 
 def test_a_lab_speaks_its_bundles_language(bundles):
