@@ -36,6 +36,10 @@ class Kind(IntEnum):
     LOAD = 9
     REACH = 10
     EDIT = 11
+    RUN_EACH = 12
+
+
+_KINDS = {kind.value: kind for kind in Kind}
 
 
 class ChannelClosedError(Exception):
@@ -117,13 +121,13 @@ class Channel:
             raise WireError("not a message")
         header = first + self._read_exactly(_HEADER.size - 1)
         magic, kind, tree_size, blob_size = _HEADER.unpack(header)
-        if magic != _MAGIC or not 1 <= kind <= len(Kind):
+        if magic != _MAGIC or kind not in _KINDS:
             raise WireError("not a message")
         if not self.in_worker and _too_large(tree_size, blob_size):
             raise WireError("too large")
         packed = Packed(self._read_exactly(tree_size), self._read_exactly(blob_size))
         body = unpack(packed, lambda handle: partial(self.call_back, handle), self.allowance)
-        return Message(Kind(kind), body)
+        return Message(_KINDS[kind], body)
 
     def _read_exactly(self, size: int) -> bytes:
         data = self.reader.read(size)

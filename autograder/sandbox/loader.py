@@ -17,6 +17,11 @@ _PARSE_SECONDS = 10
 _NEEDED_FACTOR = 3
 # Statements that call nothing, such as a plain `def`, still run when the others' time is used up.
 _QUICK_FACTOR = 6
+# Statements that share a request have this long together, after which each gets its own limit.
+_BATCH_SECONDS = 0.2
+
+# These are the names that a statement bound, and the answers that it would have spoiled.
+_Outcome = tuple[frozenset[str], list[str]]
 
 
 class Loader:
@@ -43,6 +48,7 @@ class Loader:
         self._code: object = None
         self._needed: set[int] = set()
         self._tried: set[int] = set()
+        self._may_batch = True
 
     def copy(self) -> Self:
         """Return a loader that knows all that this one has learned."""
@@ -60,7 +66,15 @@ class Loader:
         except FaultError as error:
             self.unparsable = error.fault
             return False
+        done = 0
         for index, statement in enumerate(self.outline.statements):
+            if index < done:
+                continue
+            if len(batch := self._batch_from(index, time_spent())) > 1:
+                if not self._run_together(worker, batch):
+                    return False
+                done = batch.stop
+                continue
             is_first = index not in self._tried
             if is_first and (fault := self._refusal(index, statement, time_spent())):
                 self.faults[index] = fault
@@ -70,6 +84,45 @@ class Loader:
             if not survived:
                 return False
         return True
+
+    def _batch_from(self, start: int, time_spent: float) -> range:
+        """Return the statements from here on that can hardly fail, and so may share a request."""
+        stop, statements = start, self.outline.statements
+        if self._may_batch and time_spent < self._load_seconds:
+            while stop < len(statements) and self._is_safe(stop, statements[stop]):
+                stop += 1
+        return range(start, stop)
+
+    def _is_safe(self, index: int, statement: Statement) -> bool:
+        if statement.does_work or statement.syntax_error:
+            return False
+        if index in self.faults or index in self.left_out:
+            return False
+        return statement.kind == "definition" or index in self._tried
+
+    def _run_together(self, worker: RemoteWorker, batch: range) -> bool:
+        """Run statements in one request. If anything goes wrong, later loads run them singly."""
+        statements, threads = self.outline.statements, worker.threads
+        request = tuple((index, statements[index].kind == "import") for index in batch)
+        seconds = min(_BATCH_SECONDS, self._statement_seconds)
+        try:
+            text = worker.request(Kind.RUN_EACH, request, seconds).value
+            outcomes = msgspec.json.decode(text, type=list[_Outcome])
+        except (FaultError, TypeError, msgspec.DecodeError):
+            outcomes = []
+        if len(outcomes) != len(batch) or worker.threads > threads:
+            self._may_batch = False
+            return False
+        for index, outcome in zip(batch, outcomes, strict=True):
+            if index not in self._tried:
+                self._note(index, *outcome)
+        self._tried.update(batch)
+        return True
+
+    def _note(self, index: int, bound: frozenset[str], spoiled: list[str]) -> None:
+        self.outline.bound[index] = bound
+        if spoiled := [name for name in self.setup.wanted if name in spoiled]:
+            self.outline.spoiled[index] = spoiled
 
     def _parse(self, worker: RemoteWorker) -> None:
         if self._code is None:
@@ -98,10 +151,7 @@ class Loader:
             reply = worker.request(Kind.RUN, (index, statement.kind == "import"), seconds)
             self.faults.pop(index, None)
             if is_first:
-                bound, spoiled = msgspec.convert(reply.value, tuple[frozenset[str], list[str]])
-                self.outline.bound[index] = bound
-                if spoiled := [name for name in self.setup.wanted if name in spoiled]:
-                    self.outline.spoiled[index] = spoiled
+                self._note(index, *msgspec.convert(reply.value, _Outcome))
         except FaultError as error:
             self.faults[index] = error.fault
         except msgspec.ValidationError:

@@ -106,21 +106,24 @@ class RemoteWorker:
 
     def _exchange(self, kind: Kind, body: object) -> Reply:
         """Send a request, and read its reply. A test's callbacks get the worker's memory limit."""
-        is_limited = False
+        limits: ExitStack | None = None
 
         def limit_growth() -> None:
-            nonlocal is_limited
-            if not is_limited:
-                is_limited = True
+            nonlocal limits
+            if limits is None:
+                limits = ExitStack()
                 limits.enter_context(growth_limited(self.memory_mib * 2**20))
 
         self._channel.before_callback = limit_growth
         try:
-            with ExitStack() as limits:
+            try:
                 self._channel.send(kind, body)
                 answer = self._channel.receive()
+            finally:
+                if limits is not None:
+                    limits.close()
         except MemoryError:
-            if is_limited:
+            if limits is not None:
                 raise TooLargeError from None
             raise SandboxError(Message("batch.out_of_memory")) from None
         if answer.kind is not Kind.REPLY:

@@ -23,6 +23,7 @@ from autograder.sandbox.nodes import DType
 from autograder.sandbox.portable import PortableFunction
 
 _DTYPES: dict[Any, DType] = {asarray(0, name).dtype: name for name in get_args(DType)}
+_BY_NAME = {name: dtype for dtype, name in _DTYPES.items()}
 _WIDEST = {"i": "int64", "u": "uint64", "f": "float64", "c": "complex128"}
 # Longer sequences of numbers travel as arrays, which keeps the tree small.
 _LONG_SEQUENCE = 256
@@ -181,6 +182,8 @@ class _Packer:
             is_lent = value.nbytes > _LARGE_BYTES and value.flags.c_contiguous
             self.buffers.append(value.data if is_lent else value.tobytes())
             return nodes.Array(dtype, value.shape, kind is float64)
+        if kind is int and value.bit_length() < 64:
+            return value  # type: ignore[no-any-return]
         self.containers_left -= kind in _CONTAINERS
         if self.containers_left < 0:
             raise TooLargeError
@@ -283,19 +286,22 @@ class _Unpacker:
         self.resolve = resolve
 
     def value(self, node: nodes.Node) -> Any:
-        if not isinstance(node, nodes.Tagged):
-            return node
-        # The commonest nodes come first, and are spared the cost of `match`.
+        # The commonest nodes come first, and are spared the cost of `match` and of `take`.
         if type(node) is nodes.Array:
-            array = self.take(node.dtype, node.shape)
-            if not array.size or array.ndim > 2:
+            array: Any = ndarray(node.shape, _BY_NAME[node.dtype], self.blob, self.offset).copy()
+            self.offset += (size := array.nbytes)
+            if not size or len(node.shape) > 2:
                 self.has_odd_array = True
             return array[()] if node.is_scalar else array
         if type(node) is nodes.Tuple:
             return tuple(map(self.value, node.items))
+        if not isinstance(node, nodes.Tagged):
+            return node
         if type(node) is nodes.List:
             return list(map(self.value, node.items))
         if type(node) is nodes.Dict:
+            if not node.items:
+                return {}
             return {self.value(key): self.value(item) for key, item in node.items}
         match node:
             case nodes.Numbers():

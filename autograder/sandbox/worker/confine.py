@@ -169,6 +169,9 @@ def _readable_paths() -> Iterator[Path]:
 def _call_filter(*, may_signal: bool) -> bytes:
     """Return a seccomp allow-list. Any other call fails with EPERM, for root as for anyone."""
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    # The kernel runs a new filter on every call number, which is quicker if it is a binary tree.
+    with suppress(OSError):  # libseccomp has this only from version 2.5.
+        calls.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
 
     def allow(name: str, *conditions: seccomp.Arg) -> None:
         # An older libseccomp does not know the newest calls. They stay refused.

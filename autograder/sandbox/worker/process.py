@@ -86,8 +86,10 @@ def _make_repeatable() -> None:
 
 
 def _as_data(reply: Reply) -> tuple[Any, ...]:
-    value, raised, *rest = msgspec.structs.astuple(reply)
-    return (value, msgspec.to_builtins(raised), *rest) if raised or any(rest) else (value,)
+    fields = msgspec.structs.astuple(reply)
+    if not any(fields[1:]):
+        return fields[:1]
+    return fields[0], msgspec.to_builtins(reply.raised), *fields[2:]
 
 
 def _snapshot(argument: Any) -> object:
@@ -129,6 +131,7 @@ class _Worker:
         handlers: dict[Kind, Callable[..., None]] = {
             Kind.PARSE: self.parse,
             Kind.RUN: self.run_statement,
+            Kind.RUN_EACH: self.run_each,
             Kind.LOAD: self.load,
             Kind.CALL: self.call,
             Kind.CALLS: self.call_each,
@@ -188,6 +191,13 @@ class _Worker:
         assert self.module
         self.console.reopen()
         reply.value = self.module.run(index, is_import)
+
+    def run_each(self, reply: Reply, *statements: tuple[int, bool]) -> None:
+        """Run several statements, and reply with what each bound and would spoil, as JSON."""
+        assert self.module
+        self.console.reopen()
+        outcomes = [self.module.run(*statement) for statement in statements]
+        reply.value = msgspec.json.encode(outcomes).decode()
 
     def reach(self, reply: Reply, name: str) -> None:
         assert self.module
