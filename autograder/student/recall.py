@@ -6,9 +6,11 @@ their examples. Once that is cached, the test file is run with its tests' decora
 
 import ast
 import dataclasses
+import marshal
+import sys
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 import msgspec
 
@@ -17,7 +19,7 @@ from autograder.files import write_atomically
 from autograder.grading.collect import Test
 from autograder.grading.examples import Examples, cache_path
 from autograder.grading.suite import Suite, load_suite, suite_of
-from autograder.sandbox.wire import Packed, pack, unpack
+from autograder.sandbox.wire import Packed, pack_to_store, unpack
 
 # These decorators only describe a test and its examples, so its body runs the same without them.
 _DESCRIPTIVE = {"exercise", "given", "example"}
@@ -27,6 +29,7 @@ _FOR_DRAWING = ("hypothesis", "autograder.testing.strategies")
 class _Cached(msgspec.Struct):
     # This is a list with each test's fields, but for its function.
     tests: Packed
+    code: bytes
     recording: Examples
 
 
@@ -35,27 +38,35 @@ def recall_public_suite(assignment: Assignment) -> Suite:
     path = assignment.tests_path("public")
     if not path.is_file():
         return load_suite(assignment, "public")
-    cache = cache_path(path, seed=0).with_suffix(".tests.msgpack")
+    # The cache holds compiled code, which only this version of Python can run.
+    cache = cache_path(path, seed=0).with_suffix(f".{sys.implementation.cache_tag}.msgpack")
     # Whatever goes wrong here goes wrong again in pytest's collection, which then explains it.
     with suppress(Exception):
         cached = msgspec.msgpack.decode(cache.read_bytes(), type=_Cached)
-        described = unpack(cached.tests)
-        if module := _without_decorators(path, {fields["name"] for fields in described}):
-            tests = [Test(function=vars(module)[fields["name"]], **fields) for fields in described]
-            return suite_of(assignment, "public", tests, cached.recording)
+        module = ModuleType(path.stem)
+        module.__file__ = str(path)
+        exec(marshal.loads(cached.code), vars(module))
+        tests = [Test(function=vars(module)[own["name"]], **own) for own in unpack(cached.tests)]
+        return suite_of(assignment, "public", tests, cached.recording)
     suite = load_suite(assignment, "public")
-    names = [field.name for field in dataclasses.fields(Test) if field.name != "function"]
-    tests = [test for own in suite.tests.values() for test in own]
-    if all(test.parameters == [{}] for test in tests):
-        with suppress(OSError, TypeError):
-            described = [{name: getattr(test, name) for name in names} for test in tests]
-            cached = _Cached(pack(described, strict=True), suite.recording)
-            write_atomically(cache, msgspec.msgpack.encode(cached))
+    with suppress(OSError, TypeError):
+        _store(suite, path, cache)
     return suite
 
 
-def _without_decorators(path: Path, tests: set[str]) -> ModuleType | None:
-    """Run a test file without its tests' decorators, or return None if one of them may matter."""
+def _store(suite: Suite, path: Path, cache: Path) -> None:
+    """Cache a suite, unless its tests need more of pytest or Hypothesis than their examples."""
+    tests = [test for own in suite.tests.values() for test in own]
+    code = _without_decorators(path, {test.name for test in tests})
+    if code and all(test.parameters == [{}] for test in tests):
+        names = [field.name for field in dataclasses.fields(Test) if field.name != "function"]
+        described = pack_to_store([{name: getattr(test, name) for name in names} for test in tests])
+        cached = _Cached(described, marshal.dumps(code), suite.recording)
+        write_atomically(cache, msgspec.msgpack.encode(cached))
+
+
+def _without_decorators(path: Path, tests: set[str]) -> CodeType | None:
+    """Compile a test file without its tests' decorators. Return None if one of them may matter."""
     tree = ast.parse(path.read_bytes())
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and node.name in tests:
@@ -64,10 +75,7 @@ def _without_decorators(path: Path, tests: set[str]) -> ModuleType | None:
             node.decorator_list = []
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     tree.body = [node for node in tree.body if not _is_only_for_drawing(node, used)]
-    module = ModuleType(path.stem)
-    module.__file__ = str(path)
-    exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
-    return module
+    return compile(tree, path, "exec", dont_inherit=True)
 
 
 def _is_descriptive(decorator: ast.expr) -> bool:

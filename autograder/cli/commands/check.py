@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
@@ -33,9 +34,10 @@ def open_checkers(
     """Yield a checker for each assignment. They share one launcher of workers."""
     # The workers' interpreter starts on another core while this one imports the grader.
     with nullcontext(start) if start else starting_early() as start:
-        from autograder.student.checker import Checker
-
-        launcher, confinement = open_launcher(start=start)
+        with ThreadPoolExecutor(1) as pool:
+            opening = pool.submit(open_launcher, start=start)
+            from autograder.student.checker import Checker
+        launcher, confinement = opening.result()
         with launcher:
             kind: SuiteKind = "hidden" if hidden else "public"
             yield [Checker(assignment, launcher, confinement, kind) for assignment in assignments]

@@ -16,7 +16,8 @@ SLOW = "import time\nclass Slow:\n    def __init_subclass__(cls):\n        time.
         (SLOW + "class Child(Slow): pass", []),
     ],
 )
-def test_each_definition_has_its_own_outcome(launcher, middle, faults):
+def test_each_definition_has_its_own_outcome(sandbox, middle, faults):
+    launcher, _ = sandbox
     names = ["before", "after"]
     with SandboxedModule(launcher, AROUND.format(middle), "work", names, Limits()) as program:
         for _ in range(2):
