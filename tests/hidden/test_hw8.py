@@ -57,8 +57,8 @@ def shrunken_slopes(X, y, lam):
 
 
 @runs_in_worker
-def smooth_error(X, y, w):
-    return np.cosh(y - X @ w).mean()
+def power_error(X, y, w):
+    return (np.abs(y - X @ w) ** 1.75).sum() / len(y)
 
 
 @runs_in_worker
@@ -360,30 +360,54 @@ def test_folds_are_random(student):
         assert_well_mixed(lambda rng, n=n: folds_of(student, n, 3, rng), "shuffles_in_part")
 
 
-def check_selection(student, *arguments):
-    assert_close(student.select_lambda(*arguments), reference.select_lambda(*arguments), atol=0)
+TABLE_X = np.column_stack([[5.0, 3.0, 8.0, 1.0, 1.0, 7.0, 2.0, 4.0], [0, 0, 0, 1, 1, 0, 0, 0]])
+TABLE_Y = np.array([1, -1, -1, 1, 1, 1, -1, 1])
+
+
+# This model's weights are its λ and a hash of the rows that it was fitted to, in their order.
+@runs_in_worker
+def lambda_and_hash(X, y, lam):
+    # The shift keeps −1 and −2 apart, which Python hashes alike.
+    rows = (np.column_stack([X, y]) + 0.25).tolist()
+    return np.array([lam, hash(tuple(map(tuple, rows))) % 2**52], dtype=float)
+
+
+def sorted_rows(X, y):
+    return sorted(np.column_stack([X, y]).tolist())
+
+
+@computed_once
+def folds_by_hash(folds):
+    """Map the hash of each fold's rest to the fold's number and its own rows."""
+    X, y, found = TABLE_X, TABLE_Y, {}
+    for number, fold in enumerate(folds):
+        _, rest = lambda_and_hash(np.delete(X, fold, axis=0), np.delete(y, fold), 0)
+        found[float(rest)] = number, sorted_rows(X[fold], y[fold])
+    return found
+
+
+def table_arguments(errors, folds):
+    known = folds_by_hash(folds)
+
+    # This holds the answer, so it stays in the grader.
+    def error(X_fold, y_fold, w):
+        lam, (number, own) = w[0], known.get(w[1], (None, None))
+        is_right = own is not None and sorted_rows(X_fold, y_fold) == own
+        return errors[lam][number] if is_right else -100 * sum(errors[lam])
+
+    lams = np.array(list(errors))
+    return lambda_and_hash, error, TABLE_X, TABLE_Y, lams, [np.array(fold) for fold in folds]
+
+
+@computed_once
+def best_of_table(errors, folds):
+    return reference.select_lambda(*table_arguments(errors, folds))
 
 
 def check_table(student, errors, folds):
     """`errors` gives each λ's error on each fold, for a model fitted to exactly the right rows."""
-    X = np.column_stack([[5.0, 3.0, 8.0, 1.0, 1.0, 7.0, 2.0, 4.0], [0, 0, 0, 1, 1, 0, 0, 0]])
-    y, folds = np.array([1, -1, -1, 1, 1, 1, -1, 1]), [np.array(fold) for fold in folds]
-
-    def rows(X, y):
-        return np.column_stack([X, y]).tolist()
-
-    def fit(X_rest, y_rest, lam):
-        rests = [rows(np.delete(X, fold, axis=0), np.delete(y, fold)) for fold in folds]
-        seen = rows(X_rest, y_rest)
-        return np.array([lam, rests.index(seen) if seen in rests else -1], dtype=float)
-
-    def error(X_fold, y_fold, w):
-        lam, number = w[0], int(w[1])
-        own = folds[number]
-        is_right = number >= 0 and sorted(rows(X_fold, y_fold)) == sorted(rows(X[own], y[own]))
-        return errors[lam][number] if is_right else -100 * sum(errors[lam])
-
-    check_selection(student, fit, error, X, y, np.array(list(errors)), folds)
+    chosen = student.select_lambda(*table_arguments(errors, folds))
+    assert_close(chosen, best_of_table(errors, folds), atol=0)
 
 
 @exercise("select_lambda", points=5)
@@ -392,6 +416,7 @@ def check_table(student, errors, folds):
 @example(1)
 @example(2)
 @example(3)
+@example(7)
 def test_selection(student, seed):
     """It is the λ whose models have the lowest error on the folds that they were not fitted to."""
     rng = np.random.default_rng(seed)
@@ -399,7 +424,8 @@ def test_selection(student, seed):
     y = np.where(X[:, 0] + rng.normal(size=9) > 0, 1, -1)
     folds = list(np.arange(9).reshape(3, 3))
     lams = np.array([0.1, 1.5, 6.0, 40.0])
-    check_selection(student, shrunken_slopes, smooth_error, X, y, lams, folds)
+    arguments = shrunken_slopes, power_error, X, y, lams, folds
+    assert_close(student.select_lambda(*arguments), reference.select_lambda(*arguments), atol=0)
 
 
 @exercise("select_lambda", points=3)

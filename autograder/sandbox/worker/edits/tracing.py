@@ -11,8 +11,9 @@ import numpy as np
 from autograder.sandbox.protocol import MAX_TEXT, MOST_VALUES, RETURNED, Trace, Value
 
 _LARGEST_VALUE = 400
-# A call back to the grader takes about as long as this many lines do.
-_WORK_OF_A_CALLBACK = 100
+# A call back to the grader takes about as long as 100 lines do. A callback that runs here is much
+# quicker, but if it counted for nothing, a search that finds no repair would be no shorter for it.
+_WORK_OF_CALLBACKS = {"Channel.call_back": 100, "PortableFunction.__call__": 50}
 
 
 class OutOfSteps(BaseException):
@@ -47,7 +48,7 @@ class StepCounter:
     def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
         if frame.f_code.co_filename in self._files:
             return self._on_event
-        self._other_work += _WORK_OF_A_CALLBACK if frame.f_code.co_name == "call_back" else 1
+        self._other_work += _WORK_OF_CALLBACKS.get(frame.f_code.co_qualname, 1)
         return None
 
     def _on_event(self, frame: FrameType, event: str, value: Any) -> Any:
