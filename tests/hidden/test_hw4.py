@@ -104,15 +104,18 @@ def test_dual_of_any_problem(student):
 
 
 @cache
-def many_features():
+def many_features(n):
     rng = np.random.default_rng(0)
-    return rng.normal(size=(20, 50_000)) / 200, 100 * rng.normal(size=20), 0.5
+    problem = rng.normal(size=(n, 50_000)) / 200, 100 * rng.normal(size=n), 0.5
+    return problem, reference.ridge_dual_solution(*problem)
 
 
-@exercise("ridge_dual_solution", points=6, scale_seconds=30)
-def test_dual_at_scale(student):
+# A trial has fewer examples but all the features, so an h × h matrix is just as large in it.
+@exercise("ridge_dual_solution", points=6, scale_seconds=30, trial_size=6)
+def test_dual_at_scale(student, size=20):
     """With 50,000 features, it does not make an h × h matrix."""
-    assert_agrees(student.ridge_dual_solution, reference.ridge_dual_solution, *many_features())
+    problem, expected = many_features(size)
+    assert_close(student.ridge_dual_solution(*problem), expected)
 
 
 @exercise("polynomial_kernel", points=6)

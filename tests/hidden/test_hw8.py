@@ -193,7 +193,8 @@ def test_l2_ascent_on_any_problem(student):
 @exercise("fit_l2", points=1)
 def test_l2_norm_falls_as_lambda_grows(student):
     """A larger λ gives a w with a smaller norm."""
-    fits = [student.fit_l2(*TALL[:2], lam, 0.04, 1e-4, 600) for lam in (0.1, 1.0, 10.0)]
+    # Each rate suits its λ, so that the optimum is reached in few steps.
+    fits = [student.fit_l2(*TALL[:2], lam, 0.6 / (1 + lam), 1e-4, 600) for lam in (0.1, 1.0, 10.0)]
     norms = [np.linalg.norm(numbers(w, (2,))) for w in fits]
     assert_at_most(max(np.diff(norms)), 0, "the largest rise in the norm")
 
