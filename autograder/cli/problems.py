@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.options import CourseFolder, Encoding
+from autograder.cli.options import CourseFolder, Encoding, Lang
 
 SetName = Annotated[str, typer.Argument(metavar="SET", help="The problem set, such as ps1.")]
 
@@ -28,11 +28,12 @@ def problems(
         bool, typer.Option("--solved", help="For staff: give the worked key, as a valid hand-in.")
     ] = False,
     course: CourseFolder = None,
+    lang: Lang = None,
 ) -> int:
     """Print one student's sheet of a problem set."""
     from autograder.cli.commands.sheets.problems import show_problems
 
-    return show_problems(name, student, out, course, solved=solved)
+    return show_problems(name, student, out, course, lang, solved=solved)
 
 
 def quiz(
@@ -60,9 +61,11 @@ def quiz(
     ] = None,
     encoding: Encoding = None,
     course: CourseFolder = None,
+    lang: Lang = None,
 ) -> int:
     """Write a problem set for paper: a sheet for each student, and a key with worked steps."""
     from autograder.cli.commands.sheets.quiz import write_quiz
     from autograder.platforms.roster import read_roster
 
-    return write_quiz(name, read_roster(roster, id_column, encoding), out, course, only, occasion)
+    people = read_roster(roster, id_column, encoding)
+    return write_quiz(name, people, out, course, lang, only=only, occasion=occasion)

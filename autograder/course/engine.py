@@ -22,7 +22,7 @@ _INCLUDED = {
         "cli/commands/debug.py", "cli/commands/submit.py", "data/__init__.py", "data/shipped.py",
         "reports/__init__.py", "reports/progress.py", "reports/terminal.py", "reports/wording.py",
         "reports/sheets", "cli/problems.py", "cli/commands/sheets/__init__.py",
-        "cli/commands/sheets/problems.py",
+        "cli/commands/sheets/problems.py", "translation/__init__.py", "translation/docstrings.py",
     ),
     Audience.STAFF: tuple(path.name for path in PACKAGE.iterdir() if path.name != "bundled"),
 }  # fmt: skip

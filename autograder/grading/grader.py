@@ -116,6 +116,9 @@ class Grader:
         with self._program(Submission("", None, self.assignment.reference_source())) as reference:
             for exercise in self.assignment.manifest.exercises:
                 if failure := attempt_exercise(self.suite, exercise, reference).failure:
+                    if self.assignment.is_problem_set:
+                        path = self.assignment.reference_path
+                        raise CourseError(f"{path} is out of date; run `linlab build`")
                     cause = repr(failure.error) if failure.error else failure.message
                     raise CourseError(
                         f"{self.assignment.tests_path(self.suite.kind)}: the reference's"

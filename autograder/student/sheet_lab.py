@@ -19,7 +19,6 @@ from autograder.reports.progress import print_exercises, print_notes
 from autograder.reports.sheets.markdown import sheet_markdown
 from autograder.reports.sheets.tex import step_tex
 from autograder.student.notebook import Lab
-from autograder.student.tracebacks import brief_errors
 from autograder.submissions.submission import read_submission
 
 
@@ -28,7 +27,7 @@ class SheetLab(Lab):
 
     def show(self, number: int) -> None:
         """Show one problem, with your own numbers."""
-        with brief_errors():
+        with self._showing():
             student = declared_sheet(self._source()) or PRACTICE
             variant = Variants(self._assignment).of(student)
             if self._problem_name(number) in variant.numbers:
@@ -40,7 +39,7 @@ class SheetLab(Lab):
 
     def check_problem(self, number: int) -> None:
         """Show your saved formulas for one problem as mathematics, and check all its answers."""
-        with brief_errors():
+        with self._showing():
             name = self._problem_name(number)
             parts = numbered_parts(self._assignment)
             names = [one.part.name for one in parts if one.problem.name == name]

@@ -77,7 +77,8 @@ def assignment_texts(assignment: Assignment) -> Iterator[Text]:
     if not assignment.is_problem_set:
         yield Text(manifest.hidden_tests_cover, ending, Audience.STUDENTS)
     stub = make_stub(assignment)
-    yield Text(prose_of(ast.get_docstring(ast.parse(stub))), "The module's docstring.")
+    rules = prose_of(ast.get_docstring(ast.parse(stub)))
+    yield Text(rules, "The module's docstring.", Audience.STUDENTS)
     for name, function in top_level_functions(stub).items():
         if not name.startswith("_") or name in assignment.exercise_names:
             yield Text(prose_of(ast.get_docstring(function)), f"The docstring of {name}.")

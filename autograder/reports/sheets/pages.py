@@ -12,23 +12,23 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from autograder.errors import CourseError
-from autograder.messages import language_tag
+from autograder.messages import Message, language_tag
 from autograder.messages.text import printable
 
 
 class Sheet(NamedTuple):
     """What starts on a new page. The heading's lines are plain text."""
 
-    title: str
-    lines: Sequence[str]
+    title: Message
+    lines: Sequence[Message]
     markdown: str
 
 
-def render_sheets(title: str, sheets: Sequence[Sheet]) -> bytes:
+def render_sheets(sheets: Sequence[Sheet]) -> bytes:
     """Return one HTML file that holds these sheets."""
     bodies = [as_html(sheet.markdown) for sheet in sheets]
     page = _template().render(
-        title=title, language=language_tag(), sheets=zip(sheets, bodies, strict=True)
+        title=sheets[0].title, language=language_tag(), sheets=zip(sheets, bodies, strict=True)
     )
     return printable(page).encode()
 
@@ -62,4 +62,8 @@ def _parser() -> MarkdownIt:
 @cache
 def _template() -> jinja2.Template:
     text = Path(__file__).with_name("sheets.html").read_text("utf-8")
-    return jinja2.Environment(autoescape=True, trim_blocks=True).from_string(text)
+    return jinja2.Environment(autoescape=True, trim_blocks=True, finalize=_shown).from_string(text)
+
+
+def _shown(value: object) -> object:
+    return str(value) if isinstance(value, Message) else value

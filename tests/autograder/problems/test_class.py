@@ -4,9 +4,12 @@ import json
 import shutil
 
 import pytest
+from openpyxl import load_workbook
 
+from autograder.course.problems import pools
 from autograder.course.problems.draws import Draw
 from autograder.course.problems.variants import Variants
+from autograder.errors import LinlabError
 from autograder.overlay.resolve import open_course
 from tests.classes import rows_of
 
@@ -88,12 +91,18 @@ def test_a_group_answers_one_members_sheet(linlab, module_of, tmp_path, confined
     assert f"graded with the numbers of {sheet}" in rows["bob"]["notes"]
 
 
-def test_stored_numbers_outlast_a_change_in_the_draws(graded, linlab, module_of, course, tmp_path):
+def test_stored_numbers_outlast_a_change_in_the_draws(
+    graded, linlab, module_of, course, tmp_path, monkeypatch
+):
     changed = shutil.copytree(course, tmp_path / "course")
     files = {"ann": module_of("ann")}
     graded(files, course=changed)
     questions = changed / "reference/sums/problem_set.py"
     questions.write_text(questions.read_text().replace("integer(1, 99, 2)", "integer(1, 77, 2)"))
+    with pytest.raises(LinlabError, match="out of date; run `linlab build`"):
+        graded(files, course=changed)
+    monkeypatch.setattr(pools, "_WANTED", 2048)
+    linlab("build", course=changed)
     assert scores(graded(files, course=changed)) == {"ann": 90}
     assert "The stored numbers were used" in linlab("report", tmp_path / "out", course=None)
     stored = json.loads((tmp_path / "out/variants/ann.json").read_text())
@@ -113,11 +122,16 @@ def test_a_courses_seed_and_skips_apply(graded, module_of, course, tmp_path, lin
     assert seeded.of("practice") == plain.of("practice")
 
 
-def test_overrides_export_and_term_take_a_set(graded, linlab, module_of, tmp_path):
+def test_overrides_lateness_export_and_term_take_a_set(graded, linlab, module_of, tmp_path):
     (roster := tmp_path / "roster.csv").write_text("id\nann\nbob\n")
-    graded({"ann": module_of("ann"), "bob": module_of("bob", thirds=0)}, "--roster", roster)
+    files = {"ann": module_of("ann"), "bob": module_of("bob", thirds=0)}
+    graded(files, "--roster", roster, "--due", "2027-03-01 12:00+08:00", "--late-penalty", 10)
     out = tmp_path / "out"
-    linlab("override", out, "bob", 5, "--exercise", "thirds", "--reason", "half", course=None)
-    assert scores(rows_of(out)) == {"ann": 90, "bob": 85}
+    linlab("override", out, "bob", "thirds", "--score", 5, "--reason", "half", course=None)
+    linlab("override", out, "ann", "--days-late", 2, "--reason", "by mail", course=None)
+    assert scores(rows_of(out)) == {"ann": 72, "bob": 85}
+    linlab("export", out, "--to", "xlsx", "--out", tmp_path / "upload.xlsx", course=None)
+    exported = {row[0]: row for row in load_workbook(tmp_path / "upload.xlsx").active.values}
+    assert 72 in exported["ann"] and 85 in exported["bob"]
     linlab("term", out, "--out", tmp_path / "term", "--roster", roster)
     assert "94.44" in (tmp_path / "term/term.csv").read_text("utf-8-sig")

@@ -1,5 +1,6 @@
 """`problems`, `quiz`, `check`, `release` and `audit` on a problem set."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -41,10 +42,9 @@ def student(bundle):
 
 
 def test_a_bundle_draws_the_same_sheet_and_has_no_key(student, bundle, linlab, key_of):
-    assert student("problems", "sums", "--student", "ann") == (
-        0,
-        linlab("problems", "sums", "--student", "ann"),
-    )
+    code, sheet = student("problems", "sums", "--student", "ann")
+    assert code == 0 and "The values are" in sheet
+    assert linlab("problems", "sums", "--student", "ann").endswith(sheet)
     code, printed = student("problems", "sums", "--student", "ann", "--solved")
     assert code
     assert "cannot make a key" in printed
@@ -107,6 +107,22 @@ def test_a_quiz_prints_each_student_on_new_pages_offline(linlab, sums, tmp_path,
     shared, _, bobs = (article.inner_text() for article in page.locator("article").all())
     assert "The secret of slope." in shared
     assert str(total) in bobs
+
+
+def test_a_language_changes_the_words_of_sheets_and_keys_and_no_number(linlab, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("id\nann\n")
+    pages, answers = {}, {}
+    for lang in ("en", "zh"):
+        out = ("--out", tmp_path / lang, "--lang", lang)
+        linlab("quiz", "ps3", "--roster", roster, *out, course=None)
+        linlab("problems", "ps3", "--student", "ann", "--solved", *out, course=None)
+        pages[lang] = [path.read_text("utf-8") for path in sorted(out[1].rglob("*.html"))]
+        answers[lang] = re.findall(r"(?m)^    return .*", (out[1] / "ann.py").read_text("utf-8"))
+    assert answers["en"] == answers["zh"] != []
+    assert len(pages["zh"]) == 4
+    for page in pages["zh"]:
+        assert 'lang="zh"' in page and "学号" in page
+        assert not re.search(r"\b(Problem|Give|Student|Answer)\b", page)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
 """`linlab problems` prints or writes one student's sheet, or its key."""
 
-import textwrap
 from pathlib import Path
 
 from rich.markdown import Markdown
 from rich.text import Text
 
-from autograder.cli.output import say
+from autograder.cli.output import say, use_language
 from autograder.course.layout import Assignment
 from autograder.course.problems.loading import load_solutions, numbered_parts
 from autograder.course.problems.module import (
@@ -20,7 +19,8 @@ from autograder.course.problems.typed import as_python
 from autograder.course.problems.variants import PRACTICE, Variant, Variants, sheet_id
 from autograder.errors import LinlabError
 from autograder.files import file_name, write_atomically
-from autograder.messages import Message
+from autograder.messages import Message, in_language
+from autograder.messages.columns import wrapped
 from autograder.messages.text import one_line
 from autograder.reports.progress import linlab_command
 from autograder.reports.sheets.markdown import sheet_markdown, working_of
@@ -29,6 +29,7 @@ from autograder.reports.sheets.text import plain_maths
 from autograder.reports.terminal import make_console
 from autograder.student.target import find_module, student_assignments
 from autograder.submissions.submission import read_submission
+from autograder.translation.docstrings import with_translations
 
 # A key starts with this line, and is the only module that may be overwritten.
 _KEY_LINE = "# linlab key"
@@ -45,10 +46,8 @@ def find_set(name: str, course: Path | None) -> Assignment:
     raise LinlabError(Message("problems.no_sets", assignment=name))
 
 
-def title_of(assignment: Assignment, solved: bool) -> str:
+def title_of(assignment: Assignment, solved: bool) -> Message:
     """Return the title of a sheet or of a key."""
-    if solved and assignment.is_bundled:
-        raise LinlabError(Message("problems.no_key"))
     name, title = assignment.name, assignment.manifest.title
     if solved:
         return Message("problems.key_title", assignment=name, title=title)
@@ -56,39 +55,56 @@ def title_of(assignment: Assignment, solved: bool) -> str:
 
 
 def show_problems(
-    name: str, student: str | None, out: Path | None, course: Path | None, *, solved: bool
+    name: str,
+    student: str | None,
+    out: Path | None,
+    course: Path | None,
+    lang: str | None,
+    *,
+    solved: bool,
 ) -> int:
     """Print a sheet, or write it into `out` as a page with a module beside it."""
+    use_language(lang, course)
     assignment = find_set(name, course)
-    title = title_of(assignment, solved)
+    language = use_language(lang, assignment.course, [assignment.name])
+    if solved and assignment.is_bundled:
+        raise LinlabError(Message("problems.no_key"))
     student = (student or _declared(assignment)).strip()
     if not sheet_id(student):
         raise LinlabError(Message("problems.needs_student"))
     variant = Variants(assignment).of(student)
-    lines: list[str] = [Message("problems.for_student", student=student)]
-    lines.append(Message("problems.conventions"))
-    if not solved:
-        lines.append(_instructions(assignment, student))
-    sheet = Sheet(title, lines, sheet_markdown(assignment, variant, solved=solved))
     if out is None:
-        _print(sheet)
+        _print(_sheet(assignment, student, variant, solved))
         return 0
+    with in_language(language):
+        sheet = _sheet(assignment, student, variant, solved)
+        html, source = render_sheets([sheet]), _module(assignment, student, variant, solved)
     # With the student's id as its name, a folder of keys is a class that `linlab grade` takes.
-    page, module = (out / f"{file_name(student)}{ending}" for ending in (".html", ".py"))
-    if solved:
-        source = module_source(assignment, _worked_bodies(assignment, variant))
-    else:
-        module = out / assignment.filename
-        source = module_source(assignment, dict.fromkeys(assignment.exercise_names, _BLANK))
-    write_atomically(page, render_sheets(title, [sheet]))
+    page = out / f"{file_name(student)}.html"
+    module = page.with_suffix(".py") if solved else out / assignment.filename
+    write_atomically(page, html)
     say(Message("release.wrote", file=page))
     if module.exists() and not (solved and _is_a_key(module)):
         say(Message("problems.kept", file=module))
     else:
-        heading = f"{_KEY_LINE}\n" if solved else ""
-        write_atomically(module, (heading + with_student(source, student)).encode())
+        write_atomically(module, source.encode())
         say(Message("release.wrote", file=module))
     return 0
+
+
+def _sheet(assignment: Assignment, student: str, variant: Variant, solved: bool) -> Sheet:
+    lines = [Message("problems.for_student", student=student), Message("problems.conventions")]
+    if not solved:
+        lines.append(_instructions(assignment, student))
+    markdown = sheet_markdown(assignment, variant, solved=solved)
+    return Sheet(title_of(assignment, solved), lines, markdown)
+
+
+def _module(assignment: Assignment, student: str, variant: Variant, solved: bool) -> str:
+    blanks = dict.fromkeys(assignment.exercise_names, _BLANK)
+    source = module_source(assignment, _worked_bodies(assignment, variant) if solved else blanks)
+    heading = f"{_KEY_LINE}\n" if solved else ""
+    return heading + with_student(with_translations(source), student)
 
 
 def _is_a_key(module: Path) -> bool:
@@ -100,11 +116,13 @@ def _declared(assignment: Assignment) -> str:
     return declared_sheet(as_python(read_submission("", file, file.name).source)) if file else ""
 
 
-def _instructions(assignment: Assignment, student: str) -> str:
-    where = {"file": assignment.filename, "linlab": linlab_command(), "assignment": assignment.name}
+def _instructions(assignment: Assignment, student: str) -> Message:
+    file, linlab, name = assignment.filename, linlab_command(), assignment.name
     if sheet_id(student) == PRACTICE:
-        return Message("problems.how_to_practise", **where)
-    return Message("problems.how_to_answer", student=student, **where)
+        return Message("problems.how_to_practise", file=file, linlab=linlab, assignment=name)
+    return Message(
+        "problems.how_to_answer", student=student, file=file, linlab=linlab, assignment=name
+    )
 
 
 def _print(sheet: Sheet) -> None:
@@ -123,6 +141,8 @@ def _worked_bodies(assignment: Assignment, variant: Variant) -> dict[str, str]:
         name, numbers = numbered.part.name, variant.numbers.get(numbered.problem.name, {})
         values = Working(load_solutions(assignment), numbers)
         paragraphs = plain_maths(working_of(assignment, numbered, values)).split("\n\n")
-        comment = [f"    # {line}" for text in paragraphs for line in textwrap.wrap(text, 92)]
+        comment = [
+            f"    # {line}" for text in paragraphs for line in wrapped(" ".join(text.split()), 92)
+        ]
         bodies[name] = "\n".join([*comment, f"    return {answers[name]}"])
     return bodies

@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from autograder.cli.commands.sheets.problems import find_set, title_of
-from autograder.cli.output import say
+from autograder.cli.output import say, use_language
 from autograder.course.layout import Assignment
 from autograder.course.problems.loading import load_problems, numbered_parts
 from autograder.course.problems.questions import Derivation
@@ -13,19 +13,45 @@ from autograder.course.problems.variants import PRACTICE, Variants
 from autograder.errors import LinlabError
 from autograder.files import file_name, write_atomically
 from autograder.gradebook.record import Person
-from autograder.messages import Message
+from autograder.messages import Message, in_language
 from autograder.reports.sheets.markdown import sheet_markdown
 from autograder.reports.sheets.pages import Sheet, render_sheets
 
 
 def write_quiz(
-    name: str, roster: list[Person], out: Path, course: Path | None, only: str | None, occasion: str
+    name: str,
+    roster: list[Person],
+    out: Path,
+    course: Path | None,
+    lang: str | None,
+    *,
+    only: str | None,
+    occasion: str,
 ) -> int:
     """Write each student's sheet, one file of all the sheets, and one key."""
     assignment = find_set(name, course)
+    language = use_language(lang, assignment.course, [assignment.name])
+    chosen = _chosen(assignment, only, len(load_problems(assignment)))
+    all_sheets, key, folder = out / "sheets.html", out / "key.html", out / "students"
+    with in_language(language):
+        sheets, keys = _sheets_and_keys(assignment, roster, chosen, Variants(assignment, occasion))
+        for person, sheet in zip(roster, sheets, strict=True):
+            write_atomically(folder / f"{file_name(person.id)}.html", render_sheets([sheet]))
+        write_atomically(all_sheets, render_sheets(sheets))
+        write_atomically(key, render_sheets(keys))
+    say(Message("problems.wrote_quiz", count=len(roster)))
+    say(Message("problems.quiz_sheets", file=all_sheets))
+    say(Message("problems.quiz_key", file=key))
+    say(Message("problems.quiz_folder", folder=folder))
+    return 0
+
+
+def _sheets_and_keys(
+    assignment: Assignment, roster: list[Person], chosen: set[int], variants: Variants
+) -> tuple[list[Sheet], list[Sheet]]:
+    """Return each student's sheet, and the keys. The derivations have one key for everyone."""
     title, key_title = title_of(assignment, solved=False), title_of(assignment, solved=True)
-    problems, variants = load_problems(assignment), Variants(assignment, occasion)
-    chosen = _chosen(assignment, only, len(problems))
+    problems = load_problems(assignment)
     derivations = {number for number in chosen if isinstance(problems[number - 1], Derivation)}
     parts = zip(numbered_parts(assignment), assignment.manifest.exercises, strict=True)
     points = sum(exercise.points for numbered, exercise in parts if numbered.number in chosen)
@@ -44,16 +70,9 @@ def write_quiz(
         if person.name:
             whose = Message("problems.for_person", name=person.name, student=person.id)
         sheets.append(Sheet(title, [whose, *rules], markdown(person.id, chosen, solved=False)))
-        path = out / "students" / f"{file_name(person.id)}.html"
-        write_atomically(path, render_sheets(title, sheets[-1:]))
         if calculations := chosen - derivations:
             keys.append(Sheet(key_title, [whose], markdown(person.id, calculations, solved=True)))
-    all_sheets, key = out / "sheets.html", out / "key.html"
-    write_atomically(all_sheets, render_sheets(title, sheets))
-    write_atomically(key, render_sheets(key_title, keys))
-    say(Message("problems.wrote_quiz", count=len(roster)))
-    say(Message("problems.quiz_files", sheets=all_sheets, key=key, folder=out / "students"))
-    return 0
+    return sheets, keys
 
 
 def _chosen(assignment: Assignment, typed: str | None, count: int) -> set[int]:
