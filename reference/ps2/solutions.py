@@ -562,8 +562,8 @@ def likelihood_noise_negated(likelihood_noise: Array) -> Array:
 
 
 @value
-def likelihood_squares(likelihood_noise: Array) -> int:
-    return likelihood_noise @ likelihood_noise
+def likelihood_squares(likelihood_noise: Array) -> float:
+    return float(likelihood_noise @ likelihood_noise)
 
 
 @answer(
@@ -571,12 +571,12 @@ def likelihood_squares(likelihood_noise: Array) -> int:
     r" $-\frac{4}{2} \log(2\pi \cdot <<variance>>) - \frac{<<likelihood_squares>>}{2 \cdot"
     " <<variance>>}$."
 )
-def likelihood_value(variance: int, likelihood_squares: int) -> float:
+def likelihood_value(variance: int, likelihood_squares: float) -> float:
     return -2 * np.log(2 * np.pi * variance) - likelihood_squares / (2 * variance)
 
 
 @wrong("likelihood_value", "The given number is already σ². Do not square it again.")
-def likelihood_value_squared_again(variance: int, likelihood_squares: int) -> float:
+def likelihood_value_squared_again(variance: int, likelihood_squares: float) -> float:
     return -2 * np.log(2 * np.pi * variance**2) - likelihood_squares / (2 * variance**2)
 
 
@@ -588,7 +588,7 @@ def likelihood_value_one_constant(variance: int, likelihood_value: float) -> flo
 @answer(
     "The best variance is the mean of the squared noise, which is $<<likelihood_squares>> / 4$."
 )
-def likelihood_variance(likelihood_squares: int) -> float:
+def likelihood_variance(likelihood_squares: float) -> float:
     return likelihood_squares / 4
 
 
@@ -596,7 +596,7 @@ def likelihood_variance(likelihood_squares: int) -> float:
     "likelihood_variance",
     "Dividing by n − 1 is another estimate. It does not maximise the likelihood.",
 )
-def likelihood_variance_unbiased(likelihood_squares: int) -> float:
+def likelihood_variance_unbiased(likelihood_squares: float) -> float:
     return likelihood_squares / 3
 
 
@@ -659,7 +659,7 @@ def kernel_new_row(x: Array, x_new: int, c: int) -> Array:
     r" $\alpha = <<kernel_alpha>>$."
 )
 def kernel_prediction(kernel_alpha: Array, kernel_new_row: Array) -> float:
-    return kernel_new_row @ kernel_alpha
+    return float(kernel_new_row @ kernel_alpha)
 
 
 @wrong("kernel_prediction", "The square in the kernel is missing.")
@@ -668,5 +668,5 @@ def kernel_prediction_unsquared(x: Array, x_new: int, c: int, kernel_alpha: Arra
 
 
 @wrong("kernel_prediction", "The kernel values are multiplied by α, not by the labels.")
-def kernel_prediction_with_labels(y: Array, kernel_new_row: Array) -> int:
-    return kernel_new_row @ y
+def kernel_prediction_with_labels(y: Array, kernel_new_row: Array) -> float:
+    return float(kernel_new_row @ y)

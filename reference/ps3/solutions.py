@@ -522,7 +522,7 @@ def roc_strips(roc_labels: Array, roc_heights: Array) -> Array:
     " are $<<roc_strips>>$, so the area is their sum divided by $<<roc_negatives>>$."
 )
 def roc_area(roc_heights: Array, roc_positions: Array) -> float:
-    return np.diff(roc_positions, prepend=0) @ roc_heights
+    return float(np.diff(roc_positions, prepend=0) @ roc_heights)
 
 
 @wrong("roc_area", "This is the area above the curve. TPR belongs on the vertical axis.")

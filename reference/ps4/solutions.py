@@ -474,7 +474,7 @@ def step_features(x: Array) -> Array:
 
 @value
 def step_score(theta: Array, step_features: Array) -> float:
-    return theta @ step_features
+    return float(theta @ step_features)
 
 
 @answer(

@@ -311,7 +311,7 @@ def confidence_score(w: Array, x: Array) -> float:
 
 @wrong("confidence_score", "The intercept w₀ is missing from the score.")
 def confidence_score_without_intercept(w: Array, x: Array) -> float:
-    return w[1:] @ x
+    return float(w[1:] @ x)
 
 
 @value
