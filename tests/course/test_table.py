@@ -5,13 +5,17 @@ import re
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
 from autograder.errors import LinlabError
+from reference.hw9 import click_prediction as hw9
 from reference.hw10 import feature_interactions as hw10
 from reference.hw10.table_features import load_split
 from reference.hw10.table_models import FM, LOGISTIC, NETWORK
 from reference.hw10.table_scores import score
+from reference.hw10.table_sparse import FlatRows
+from reference.hw10.table_steps import Weights
 from reference.hw10.table_tuning import tune
 from tests.support import linlab
 from tools.sklearn_baseline import predict_with_sklearn
@@ -62,26 +66,57 @@ def test_data_that_cannot_give_a_table(tmp_path, lines, test_lines, message):
         load_split(write(tmp_path / "a", lines), test_lines and write(tmp_path / "b", test_lines))
 
 
+def random_weights(model, n_features, settings):
+    rng = np.random.default_rng(0)
+    shapes = (each.shape for each in model.start(n_features, 0, rng))
+    return Weights(*(rng.normal(size=(rows, settings, columns)) for rows, columns in shapes))
+
+
+def parameters_of(model, weights, column):
+    return model.parameters(*(each[:, column].copy() for each in weights))
+
+
+# The last setting diverges, which must spoil no other.
+RATES, PENALTIES = np.array([0.1, 0.03, np.inf]), np.array([0, 0.5, 0.1])
+
+
 @pytest.mark.parametrize(
     ("model", "dense_score", "dense_gradients"),
     [(FM, hw10.fm_score, hw10.fm_gradients), (NETWORK, hw10.network_score, hw10.network_gradients)],
 )
-def test_active_columns_give_what_the_whole_matrix_gives(
+@np.errstate(all="ignore")
+def test_each_setting_takes_the_step_that_hw10_gives_on_the_whole_matrix(
     tmp_path, model, dense_score, dense_gradients
 ):
     train, *_, d = load_split(write(tmp_path / "log", ["1", *numbered(100)]))
     X = np.zeros((len(train.y), d + 1))
     for dense, (indices, values) in zip(X, train.rows, strict=True):
         dense[indices] = values
-    rng = np.random.default_rng(0)
-    start = [np.array(rng.normal(size=each.shape)) for each in model.start(d, 0, rng)]
-    assert_allclose(model.predict(start, train.rows), 1 / (1 + np.exp(-dense_score(X, *start))))
+    weights, batch = random_weights(model, d, 3), np.array([0, 9, 4])
+    starts = [parameters_of(model, weights, column) for column in (0, 1)]
+    model.learn(weights, FlatRows.of(train.rows).take(batch), train.y[batch], RATES, PENALTIES)
+    is_active = X[batch].any(axis=0)[:, None]
+    for column, start in enumerate(starts):
+        assert_allclose(model.predict(start, train.rows), expit(dense_score(X, *start)))
+        stepped = parameters_of(model, weights, column)
+        gradients = dense_gradients(X[batch], train.y[batch], *start)
+        for new, old, gradient in zip(stepped, start, gradients, strict=True):
+            penalty = PENALTIES[column] * old * is_active if old.ndim == 2 else 0
+            assert_allclose(new, old - RATES[column] * (len(batch) * gradient + penalty))
+        scores = model.scores(weights, np.arange(d + 1), X)
+        assert_allclose(scores[:, column], dense_score(X, *stepped))
 
-    batch, stepped = np.array([0, 9, 4]), [each.copy() for each in start]
-    model.learn(stepped, train, 0.1, 0, batch)
-    gradients = dense_gradients(X[batch], train.y[batch], *start)
-    for new, old, gradient in zip(stepped, start, gradients, strict=True):
-        assert_allclose(new, old - 0.1 * len(batch) * gradient)
+
+@np.errstate(all="ignore")
+def test_each_setting_of_logistic_regression_runs_the_epoch_of_hw9(tmp_path):
+    train, *_, d = load_split(write(tmp_path / "log", ["1", *numbered(100)]))
+    weights, order = random_weights(LOGISTIC, d, 3), np.random.default_rng(0).permutation(80)
+    starts = [parameters_of(LOGISTIC, weights, column) for column in (0, 1)]
+    LOGISTIC.learn(weights, FlatRows.of(train.rows).take(order), train.y[order], RATES, PENALTIES)
+    for column, [theta] in enumerate(starts):
+        setting = RATES[column], PENALTIES[column]
+        expected = hw9.sparse_sgd_epoch(train.rows, train.y, theta, *setting, order)
+        assert_allclose(*parameters_of(LOGISTIC, weights, column), expected)
 
 
 def test_logistic_regression_matches_scikit_learns(tmp_path):

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tools.benchmark import check, comparisons, faults, scale
+from tools.benchmark import check, comparisons, faults, scale, table
 from tools.benchmark.bench import Bench, Rows, Sizes
 
 # The first parts measure the goals, and run if none is named.
@@ -18,6 +18,7 @@ GOALS: dict[str, Callable[[Bench], Rows]] = {
     "check": check.check,
     "scale": scale.scale,
     "cluster": scale.cluster,
+    "table": table.table,
 }
 OTHERS: dict[str, Callable[[Bench], Rows]] = {
     "more-peers": comparisons.more_peers,
@@ -30,6 +31,7 @@ _HELP = {
     "peer_students": "how many of a class's first students the other graders run",
     "large": "the size of the large class of `scale` and `cluster`",
     "runs": "how many times `check` is timed",
+    "rows": "the length of the log that `table` reads",
 }
 
 

@@ -31,6 +31,7 @@ class Sizes(NamedTuple):
     peer_students: int = 30
     large: int = 3000
     runs: int = 3
+    rows: int = 200_000
 
 
 class Bench:

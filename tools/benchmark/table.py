@@ -1,19 +1,17 @@
-"""Times `linlab table` in another checkout and in this one, on a simulated Criteo log.
+"""The part that times `linlab table` beside the first release's, on a simulated Criteo log."""
 
-Run it from the root of the checkout: python -m tools.benchmark.table OTHER_CHECKOUT [--rows N]
-"""
-
-import argparse
-import resource
+import re
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from tools.benchmark.bench import BASELINE, COURSE, Bench, Rows
+from tools.benchmark.measure import Cost, cpu_of_children
+
+_FIGURE = re.compile(r"[-+−]?\d[\d,.]*")
 _COUNTS = 13
 # These are the sizes of the 26 hashed fields. They give 200,000 rows about 205,000 features.
 _CATEGORIES = np.geomspace(4, 300_000, 26).astype(int)
@@ -39,38 +37,23 @@ def write_log(path: Path, rows: int) -> Path:
     return path
 
 
-def time_table(python: Path, checkout: Path, log: Path, rows: int) -> tuple[float, float, str]:
-    """Return the wall seconds, the CPU seconds and the output of one checkout's command."""
-
-    def cpu() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    command = [str(python), "-m", "autograder", "table", str(log), "--rows", str(rows)]
-    wall_before, cpu_before = time.perf_counter(), cpu()
+def _timed(checkout: Path, log: Path, rows: int) -> tuple[Cost, str]:
+    command = [sys.executable, "-m", "autograder", "table", str(log), "--rows", str(rows)]
+    wall, cpu = time.perf_counter(), cpu_of_children()
     done = subprocess.run(command, cwd=checkout, stdout=subprocess.PIPE, text=True, check=True)
-    return time.perf_counter() - wall_before, cpu() - cpu_before, done.stdout
+    return Cost(time.perf_counter() - wall, cpu_of_children() - cpu), done.stdout
 
 
-def compare_tables(other: Path, rows: int = 200_000) -> Iterator[list[str]]:
-    """Yield a table with its headings first. `other` is a checkout with its own `.venv`."""
-    yield [f"`table`, {rows:,} rows", "wall, s", "CPU, s", "wall ratio", "CPU ratio", "output"]
-    with tempfile.TemporaryDirectory(prefix="linlab-bench-") as folder:
-        log = write_log(Path(folder, "criteo.tsv"), rows)
-        ours = time_table(Path(sys.executable), Path(__file__).parents[2], log, rows)
-        theirs = time_table(other.absolute() / ".venv/bin/python", other, log, rows)
-    for name, (wall, cpu, output) in {"this checkout": ours, "the other": theirs}.items():
-        ratios = f"{wall / ours[0]:.2f}", f"{cpu / ours[1]:.2f}"
-        yield [name, f"{wall:.1f}", f"{cpu:.1f}", *ratios, "same" if output == ours[2] else "differs"]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("other", type=Path)
-    parser.add_argument("--rows", type=int, default=200_000)
-    options = parser.parse_args()
-    for row in compare_tables(options.other, options.rows):
-        print(f"| {' | '.join(row)} |")
-
-
-if __name__ == "__main__":
-    main()
+def table(bench: Bench) -> Rows:
+    rows = bench.sizes.rows
+    yield [f"`table`, {rows:,} rows", "wall, s", "CPU, s", "wall ratio", "CPU ratio"]
+    log = write_log(bench.new_folder().with_suffix(".tsv"), rows)
+    ours, output = _timed(COURSE.folder, log, rows)
+    old, old_output = _timed(bench.baseline, log, rows)
+    for name, cost in {"now": ours, BASELINE: old}.items():
+        figures = cost.wall, cost.cpu, cost.wall / ours.wall, cost.cpu / ours.cpu
+        yield [name, *(f"{figure:.1f}" for figure in figures)]
+    if _FIGURE.findall(output) == _FIGURE.findall(old_output):
+        yield f"All {len(_FIGURE.findall(output))} printed numbers are the same."
+    else:
+        yield f"The printed numbers differ.\n\n{output}\n{old_output}"
