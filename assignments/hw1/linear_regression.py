@@ -1,4 +1,4 @@
-# linlab hw1, version 621e647f. Keep this line: it says what you worked from.
+# linlab hw1, version 99214460. Keep this line: it says what you worked from.
 """hw1: Linear regression.
 
 These rules hold for every exercise:
@@ -11,7 +11,8 @@ These rules hold for every exercise:
 - A function that you are given takes a NumPy array. Call it as often as you like.
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,).
-- The tolerance is 1e-6 relative or 1e-8 absolute. Warnings and printed output lose no points.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-# linlab hw2, version 055352f6. Keep this line: it says what you worked from.
+# linlab hw2, version 21cfd465. Keep this line: it says what you worked from.
 """hw2: Gradient descent.
 
 These rules hold for every exercise:
@@ -11,7 +11,8 @@ These rules hold for every exercise:
 - A function that you are given takes a (d,) NumPy array. Call it as often as you like.
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,). Indices are integers.
-- The tolerance is 1e-6 relative or 1e-8 absolute. Warnings and printed output lose no points.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
 - Ties and boundaries are tested only with numbers that floating point represents exactly.
 """
 

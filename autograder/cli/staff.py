@@ -320,11 +320,12 @@ def demo(
     jobs: Jobs = None,
     seed: Seed = None,
     course: CourseFolder = None,
+    lang: Lang = None,
 ) -> int:
     """Make a sample class as Canvas would give it, grade it, and write the file to upload."""
     from autograder.cli.commands.demo import demo
 
-    return demo(assignment, out, course, jobs, seed or 0)
+    return demo(assignment, out, course, jobs, seed or 0, lang)
 
 
 COMMANDS: Commands = {

@@ -57,8 +57,8 @@ def losses(errors: Array, curve: Array, patients: Array) -> None:
     left.plot(errors, curve, **line_style(0))
     shares = np.cumsum(np.sort(patients)[::-1]) / np.sum(patients)
     right.plot(np.linspace(0, 100, len(shares) + 1), np.append(0, 100 * shares), color=BLUE)
-    right.plot([0, 100], [0, 100], color=GREY, linestyle=":", label="if all erred alike")
-    right.set(xlabel="worst-fitted patients (%)", ylabel="their share of the loss (%)")
+    right.plot([0, 100], [0, 100], color=GREY, linestyle=":", label="if all errors were equal")
+    right.set(xlabel="patients, largest errors first (%)", ylabel="their share of the loss (%)")
     right.legend()
 
 
@@ -74,7 +74,7 @@ def landscapes(objectives: dict[str, Callable[[Array], float]], corners: Array) 
         flat = figure.add_subplot(len(objectives), 2, 2 * row + 2)
         levels = np.linspace(heights.min() ** 0.5, heights.max() ** 0.5, 12)[1:] ** 2
         figure.colorbar(flat.contour(across, up, heights, levels, cmap=SEQUENTIAL), label="J")
-        flat.set(xlabel="θ₀", ylabel="θ₁", title="from above", aspect="equal")
+        flat.set(xlabel="θ₀", ylabel="θ₁", title="contours of J", aspect="equal")
 
 
 def slopes(

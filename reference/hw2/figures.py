@@ -58,7 +58,7 @@ def learning(
     for index, (step, line) in enumerate(lines.items()):
         left.plot(x[ends], line[ends], **line_style(index), linewidth=2, label=f"step {step}")
         right.annotate(str(step), path[step], xytext=(-4, 10), textcoords="offset points")
-    left.set(title="The line as it learns", ylim=(-1.3, 5.8))
+    left.set(title="The line after some steps", ylim=(-1.3, 5.8))
     left.legend(loc="upper left", ncols=2, fontsize="small")
     right.set_title("Its weights, on the contours of J")
     right.legend(loc="upper right")
@@ -122,7 +122,7 @@ def sets(bounds: dict[str, Function], trials: dict[str, list[tuple[Array, Array,
             colour, shape = (BLUE, "o-") if stays else (RED, "X--")
             axes.plot(*np.transpose([a, b]), shape, color=colour, markersize=4, linewidth=1.2)
         leave = sum(not stays for _, _, stays in trials[title])
-        axes.set(title=f"{title}: {leave} of {len(trials[title])} leave", aspect="equal")
+        axes.set(title=f"{title}: {leave} of {len(trials[title])} leave the set", aspect="equal")
     axes.plot([], [], "o-", color=BLUE, label="stays inside")
     axes.plot([], [], "X--", color=RED, label="leaves the set")
     axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)

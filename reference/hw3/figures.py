@@ -55,7 +55,7 @@ def projection(columns: Array, y: Array, fitted: Array) -> None:
     axes.plot(*np.transpose([foot + rise, foot + rise + back, foot + back]), color=RED, lw=1)
     axes.plot([], [], [], "s", color=SKY, alpha=0.5, markersize=10, label="column space")
 
-    axes.set(xlabel="along the ones", ylabel="across them", zlabel="out of the plane")
+    axes.set(xlabel="parallel to ones", ylabel="orthogonal to ones", zlabel="normal to the plane")
     axes.set(zlim=(0, 1.15 * top[2]), aspect="equal")
     axes.view_init(elev=24, azim=-28)
     axes.locator_params(nbins=4)
@@ -64,14 +64,14 @@ def projection(columns: Array, y: Array, fitted: Array) -> None:
 
 
 def valleys(landscapes: dict[str, Landscape], marks: Array) -> None:
-    """Each objective's contours, and the way down from each marked point that is on a slope."""
+    """Each objective's contours, and the negative gradient at each mark where it is not 0."""
     across, up, points = grid_around(np.array([[-1.0, -0.7], [1.0, 1.0]]), size=31, margin=0)
     for axes, title in zip(panels(len(landscapes), "θ₁", "θ₂"), landscapes, strict=True):
         objective, gradient = landscapes[title]
         heights = np.reshape([objective(point) for point in points], across.shape)
         levels = heights.min() + np.ptp(heights) * np.linspace(0.08, 1, 10) ** 2
         axes.contour(across, up, heights, levels, colors="0.65", linewidths=0.7)
-        axes.plot(*marks.T, "o", color=BLUE, label="on the floor of the trough")
+        axes.plot(*marks.T, "o", color=BLUE, label="minima at λ = 0")
         axes.plot(0, 0, "+", color="black", markersize=10, label="origin")
         for mark in marks:
             slope = np.asarray(gradient(mark))
@@ -79,7 +79,7 @@ def valleys(landscapes: dict[str, Landscape], marks: Array) -> None:
                 arrow = {"arrowstyle": "-|>", "color": RED, "linewidth": 1.8}
                 axes.annotate("", mark - 0.27 * slope / length, mark, arrowprops=arrow)
         axes.set(title=title, aspect="equal")
-    axes.plot([], [], ">-", color=RED, label="the way down")
+    axes.plot([], [], ">-", color=RED, label="negative gradient")
     axes.figure.legend(
         *axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
     )

@@ -10,7 +10,8 @@ These rules hold for every exercise:
 - Do not change the arguments.
 - Return a number as a Python or NumPy number, an array as anything that `np.asarray` turns into
   the stated shape, and a tuple as a tuple or a list. (n, 1) is not (n,).
-- The tolerance is 1e-6 relative or 1e-8 absolute. Warnings and printed output lose no points.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
 """
 
 import numpy as np

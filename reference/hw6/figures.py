@@ -92,12 +92,12 @@ def probability_maps(data: Points, models: dict[str, Callable[[Array], Array]]) 
     row[-1].figure.colorbar(shading, ax=row, label=f"p({data.classes[1]})")
 
 
-def pulls(data: Points, lengths: Array, theta: Array) -> None:
+def gradient_lengths(data: Points, lengths: Array, theta: Array) -> None:
     """The examples, with areas that grow with their lengths, and the boundary of θ."""
     [axes] = panels(1, "", "")
     _scatter(axes, data, 5 + 70 * lengths)
     _boundary(axes, theta)
-    axes.set_title("Each tumour's pull on θ")
+    axes.set_title("Larger points have larger gradients")
     axes.legend(loc="upper right")
 
 
@@ -106,7 +106,7 @@ def learning(steps: list[int], losses: dict[str, list[float]], lowest: float) ->
     [axes] = panels(1, "steps", "loss, J")
     for index, (name, values) in enumerate(losses.items()):
         axes.plot(steps, values, **line_style(index), marker=MARKERS[index], label=name)
-    axes.axhline(lowest, color=GREY, linestyle=":", label="the library's")
+    axes.axhline(lowest, color=GREY, linestyle=":", label="the library's loss")
     axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     axes.set_xticks(steps, [str(each) for each in steps])
     axes.set(xlim=(-0.2, 1.2 * steps[-1]), ylim=(0, 1.35 * np.max(list(losses.values()))))

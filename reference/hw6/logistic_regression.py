@@ -9,7 +9,8 @@ These rules hold for every exercise:
 - Do not change the arguments.
 - Return a number as a Python or NumPy number, and an array as anything that `np.asarray` turns
   into the stated shape. (n, 1) is not (n,).
-- The tolerance is 1e-6 relative or 1e-8 absolute. Warnings and printed output lose no points.
+- Results must be correct to a relative error of 1e-6 or an absolute error of 1e-8. Warnings and
+  printed output do not affect your score.
 - Ties and boundaries are tested only with numbers that floating point represents exactly.
 - "Stable" means that the result is finite, and meets the same accuracy, for scores from −1000 to
   1000. No other exercise is tested for overflow.

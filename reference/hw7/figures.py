@@ -82,7 +82,7 @@ def lines(data: Points, W: Array) -> None:
         for tail in (nearest - 2 * along, nearest + 2 * along):
             arrow = {"arrowstyle": "->", "color": COLOURS[label], "linewidth": 2}
             axes.annotate("", tail + 0.45 * normal, tail, arrowprops=arrow)
-    axes.set(xlim=(-3, 3.2), ylim=(-2.8, 2.8), title="Arrows point to the side that says yes")
+    axes.set(xlim=(-3, 3.2), ylim=(-2.8, 2.8), title="Arrows point to each class's side")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 

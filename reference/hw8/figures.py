@@ -115,7 +115,9 @@ def complexity(degrees: Array, training: Array, true: Array, overfit: Array) -> 
     [axes] = panels(1, "degree", "share misclassified")
     axes.plot(degrees, training, **line_style(0), label="training error")
     axes.plot(degrees, true, **line_style(1), marker=".", label="true error, estimated")
-    axes.scatter(degrees[overfit], true[overfit], color=RED, marker="x", label="overfits", zorder=3)
+    axes.scatter(
+        degrees[overfit], true[overfit], color=RED, marker="x", label="overfitting", zorder=3
+    )
     axes.set(xticks=[1, 5, 10, 15, 20], ylim=(-0.01, 0.32))
     axes.legend(loc="upper left")
 

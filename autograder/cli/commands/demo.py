@@ -21,15 +21,18 @@ _HEADER = "# A sample submission made by `linlab demo`. No real student wrote it
 _DOWNLOAD, _ROSTER, _UPLOAD = "sample-submissions.zip", "sample-gradebook.csv", "sample-upload.csv"
 
 
-def demo(name: str, out: Path, course: Path | None, jobs: int | None, seed: int) -> int:
+def demo(
+    name: str, out: Path, course: Path | None, jobs: int | None, seed: int, lang: str | None = None
+) -> int:
     """Write a sample class to `out`, then show and run the commands that grade and export it."""
     assignment = Course.find(course).assignment(name)
     _refuse_real_work(out, name)
     download, roster, upload = out / _DOWNLOAD, out / _ROSTER, out / _UPLOAD
     _write_class(assignment, download, roster)
-    say(f"$ linlab grade {name} {download} --roster {roster} --out {out}")
-    run_options = RunOptions(jobs, trusted=True)
-    if exit_code := grade(name, download, out, course, seed, ClassOptions(roster), run_options):
+    option = f" --lang {lang}" if lang else ""
+    say(f"$ linlab grade {name} {download} --roster {roster} --out {out}{option}")
+    policy, run_options = ClassOptions(roster, language=lang), RunOptions(jobs, trusted=True)
+    if exit_code := grade(name, download, out, course, seed, policy, run_options):
         return exit_code
     print()
     say(f"$ linlab export {out} --to canvas --template {roster} --out {upload}")
