@@ -35,7 +35,7 @@ class FlatRows(NamedTuple):
         return FlatRows(starts, self.indices[entries], self.values[entries])
 
     def batches(self, cuts: Iterable[int]) -> Iterator[tuple[slice, Indices, Matrix]]:
-        """Yield the rows between each two cuts, the columns that they use, and those as a matrix."""
+        """Yield the rows between each two cuts, the columns that they use, and their matrix."""
         owners = np.repeat(np.arange(self.n_rows), np.diff(self.starts))
         slots = np.empty(self.indices.max(initial=0) + 1, np.int64)
         for first, end in pairwise(cuts):

@@ -26,7 +26,7 @@ class Weights(NamedTuple):
 
     # This has a row for each feature. An FM's columns are w and then V, and a network's are W1.
     sparse: NDArray[np.float64]
-    # The intercept is the first row. A network has b1 and w2 in two more, and repeats b2 in its row.
+    # The intercept is the first row. A network repeats b2 there, and has b1 and w2 in two more.
     dense: NDArray[np.float64]
 
     @property
