@@ -34,6 +34,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/linlab build --check
+	$(BIN)/linlab translate zh --check
 
 audit: .venv/.grader
 	$(BIN)/linlab audit

@@ -92,7 +92,7 @@ def probability_maps(data: Points, models: dict[str, Callable[[Array], Array]]) 
     row[-1].figure.colorbar(shading, ax=row, label=f"p({data.classes[1]})")
 
 
-def gradient_lengths(data: Points, lengths: Array, theta: Array) -> None:
+def pulls(data: Points, lengths: Array, theta: Array) -> None:
     """The examples, with areas that grow with their lengths, and the boundary of θ."""
     [axes] = panels(1, "", "")
     _scatter(axes, data, 5 + 70 * lengths)
