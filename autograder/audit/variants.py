@@ -13,7 +13,7 @@ from autograder.course.problems.questions import Calculation, Derivation, Part
 from autograder.course.problems.solutions import Solutions, Working
 from autograder.course.problems.variants import Variant, Variants, read_pools
 from autograder.diagnosis.signatures import same_value
-from autograder.grading.sheets import HandedSheet
+from autograder.grading.sheets.handed import HandedSheet
 from autograder.reports.sheets.markdown import sheet_markdown
 from autograder.reports.sheets.pages import as_html
 from autograder.testing.compare import Mismatch

@@ -2,7 +2,7 @@
 
 from autograder.cli import author, course_file, staff, student, term
 from autograder.cli.course_file import in_nearest_course
-from autograder.cli.problems import quiz
+from autograder.cli.quiz import quiz
 from autograder.cli.running import make_app
 
 app = make_app(

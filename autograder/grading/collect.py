@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autograder.errors import CourseError
-from autograder.grading.marker import MARKER
+from autograder.grading import MARKER
 from autograder.testing import profile
 
 # pytest is slow to import, and `check` usually does without it.

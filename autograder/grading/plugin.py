@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from autograder.grading.marker import MARKER
+from autograder.grading import MARKER
 
 if TYPE_CHECKING:
     from autograder.grading.proxy import Student

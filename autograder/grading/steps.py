@@ -19,7 +19,7 @@ from autograder.grading.follow_through import FollowThrough
 from autograder.grading.locate.locator import Locator
 from autograder.grading.prefetch import CallRecorder
 from autograder.grading.readings import changes_a_name, readings_down_to
-from autograder.grading.sheets import HandedSheet
+from autograder.grading.sheets.handed import HandedSheet
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.suite import Suite
 from autograder.messages import Message, has_id

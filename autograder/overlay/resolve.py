@@ -19,12 +19,12 @@ from msgspec.structs import replace
 from autograder import __version__
 from autograder.course.layout import Assignment, Course, is_translation
 from autograder.course.manifest import MANIFEST_NAME, Manifest, read_course_file
-from autograder.course.problems.module import make_reference
 from autograder.errors import CourseError, LinlabError
 from autograder.files import files_sha256, files_under, write_atomically
 from autograder.messages import in_language
 from autograder.messages.language import ENGLISH, Language
 from autograder.overlay import skipping
+from autograder.overlay.set_reference import make_reference
 from autograder.overlay.settings import (
     SETTINGS_NAME,
     Changes,

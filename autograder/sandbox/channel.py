@@ -10,8 +10,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from numpy.random import Generator
 
-from autograder.sandbox.footprint import Allowance
-from autograder.sandbox.footprint import TooLargeError as TooLargeError
+from autograder.sandbox.packing.footprint import Allowance
+from autograder.sandbox.packing.footprint import TooLargeError as TooLargeError
 from autograder.sandbox.protocol import MAX_TEXT, SandboxError
 from autograder.sandbox.wire import Packed, WireError, pack, pack_for_grader, unpack
 

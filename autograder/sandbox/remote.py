@@ -12,8 +12,8 @@ import psutil
 
 from autograder.messages import Message
 from autograder.sandbox.channel import Channel, ChannelClosedError, Kind
-from autograder.sandbox.footprint import Allowance, TooLargeError, growth_limited
 from autograder.sandbox.launch import Launcher
+from autograder.sandbox.packing.footprint import Allowance, TooLargeError, growth_limited
 from autograder.sandbox.pipes import Pipes
 from autograder.sandbox.protocol import (
     Fault,

@@ -17,9 +17,9 @@ import msgspec
 from numpy import asarray, bool_, concatenate, float64, generic, ndarray
 from numpy.random import PCG64, Generator, SeedSequence
 
-from autograder.sandbox import nodes
-from autograder.sandbox.footprint import BYTES_PER_TREE_BYTE, Allowance, TooLargeError
-from autograder.sandbox.nodes import DType
+from autograder.sandbox.packing import nodes
+from autograder.sandbox.packing.footprint import BYTES_PER_TREE_BYTE, Allowance, TooLargeError
+from autograder.sandbox.packing.nodes import DType
 from autograder.sandbox.portable import PortableFunction
 
 _DTYPES: dict[Any, DType] = {asarray(0, name).dtype: name for name in get_args(DType)}

@@ -7,12 +7,12 @@ from pathlib import Path
 from autograder.cli.output import say
 from autograder.course.handout import make_notebook
 from autograder.course.layout import Assignment, Course
-from autograder.course.problems.module import make_reference
 from autograder.course.problems.pools import make_pools
 from autograder.course.stubs import make_stub
 from autograder.files import write_atomically
 from autograder.messages import Message
 from autograder.overlay.resolve import resolve_course, source_of
+from autograder.overlay.set_reference import make_reference
 from autograder.release.checks import staff_assignments
 
 

@@ -11,7 +11,7 @@ from autograder.course.problems.loading import Numbered, load_solutions, numbere
 from autograder.course.problems.numbers import answer_code
 from autograder.course.problems.questions import Step
 from autograder.course.problems.solutions import Working
-from autograder.course.problems.variants import PRACTICE, Variant, Variants, sheet_id
+from autograder.course.problems.variants import Variant, sheet_id
 
 # Every formula may use these names.
 GIVEN = """\
@@ -97,12 +97,3 @@ def answered_module(assignment: Assignment, answers: Mapping[str, str], student:
     """Return a hand-in that gives these answers."""
     bodies = {name: f"    return {code}" for name, code in answers.items()}
     return with_student(module_source(assignment, bodies), student)
-
-
-def make_reference(assignment: Assignment) -> str:
-    """Return the set's reference module, which answers the practice variant."""
-    answers = key_answers(assignment, Variants(assignment).of(PRACTICE))
-    marked = "    ### BEGIN SOLUTION\n    return {}\n    ### END SOLUTION"
-    source = module_source(assignment, {name: marked.format(answers[name]) for name in answers})
-    notice = "# `linlab build` writes this file from problem_set.py and solutions.py."
-    return f"### BEGIN SOLUTION\n{notice}\n### END SOLUTION\n{source}"

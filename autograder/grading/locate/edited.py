@@ -8,8 +8,8 @@ import msgspec
 
 from autograder.result import Excerpt
 from autograder.sandbox.channel import MAX_TREE_BYTES, Kind
-from autograder.sandbox.footprint import Allowance, TooLargeError
 from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.packing.footprint import Allowance, TooLargeError
 from autograder.sandbox.protocol import EditKind, Fault, FaultError, Trace, Variant
 from autograder.sandbox.wire import Packed, WireError, pack, unpack, unpack_many
 

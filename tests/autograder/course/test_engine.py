@@ -28,9 +28,10 @@ def files_needed_by(graph, modules):
 def test_students_get_all_that_their_commands_import(graph):
     needed = set(files_needed_by(graph, [*FOR_STUDENTS, *IN_A_WORKER]))
     # That module is imported only to read a .po file, and a bundle has none.
-    assert needed - engine_files(Audience.STUDENTS).keys() == {"autograder/messages/po.py"}
+    left_out = {"autograder/messages/po.py"}
+    assert needed - engine_files(Audience.STUDENTS).keys() == left_out
     needed = set(files_needed_by(graph, ["nbgrader.lab", "nbgrader.hidden"]))
-    assert needed - engine_files(Audience.STUDENTS, *FOR_NBGRADER).keys() == set()
+    assert needed - engine_files(Audience.STUDENTS, *FOR_NBGRADER).keys() == left_out
 
 
 def test_the_fingerprint_covers_all_that_grading_imports_but_its_words(graph):

@@ -10,7 +10,7 @@ from autograder.gradebook.overrides import read_overrides
 from autograder.gradebook.scoring import score_class
 from autograder.gradebook.store import open_store, read_store
 from autograder.messages import has_id
-from autograder.messages.catalogue import english, shown_with
+from autograder.messages.catalogue import english
 from tests.classes import RIGHT, WRONG, files_in
 
 
@@ -70,11 +70,11 @@ def test_only_a_command_prints_that_it_is_waiting(graded, capsys, monkeypatch):
         assert capsys.readouterr().err == f"Waiting for another run to finish with {graded.out}.\n"
 
 
-def test_the_reports_render_messages_from_the_current_catalogue(graded):
+def test_the_reports_render_messages_from_the_current_catalogue(graded, monkeypatch):
     def reworded(message_id):
         return "Set: {reason}" if message_id == "gradebook.final_set" else english(message_id)
 
-    with shown_with(reworded):
-        graded.run("override", "002", "--score", 90, "--reason", "Sample reason.")
+    monkeypatch.setattr("autograder.messages.current.english", reworded)
+    graded.run("override", "002", "--score", 90, "--reason", "Sample reason.")
     assert graded.column("notes")["002"] == "Set: Sample reason."
     assert "Set: Sample reason." in graded.page("002")

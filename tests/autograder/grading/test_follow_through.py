@@ -67,7 +67,7 @@ def test_an_option_of_the_students_own_is_honoured(grade, ending, call):
 
 def test_an_option_that_the_reference_cannot_follow_is_pointed_out(grade):
     result = grade(with_option("return p * (option or 1)", "sigmoid(X @ theta, 2) / 2"))
-    assert "predict_proba" in losses(result) and "charged twice" in result.cautions[0]
+    assert "predict_proba" in losses(result) and "one mistake may have" in result.cautions[0]
 
 
 def test_a_named_tuple_is_still_one(grade):

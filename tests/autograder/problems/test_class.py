@@ -134,4 +134,4 @@ def test_overrides_lateness_export_and_term_take_a_set(graded, linlab, module_of
     exported = {row[0]: row for row in load_workbook(tmp_path / "upload.xlsx").active.values}
     assert 72 in exported["ann"] and 85 in exported["bob"]
     linlab("term", out, "--out", tmp_path / "term", "--roster", roster)
-    assert "94.44" in (tmp_path / "term/term.csv").read_text("utf-8-sig")
+    assert "ann,72,72,0\nbob,85,85,0" in (tmp_path / "term/term.csv").read_text("utf-8-sig")

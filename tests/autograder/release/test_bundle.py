@@ -84,7 +84,7 @@ def test_it_has_the_shipped_data_and_no_held_out_row(files):
     assert b"\n".join(later.splitlines()[1:4]) not in gzip.decompress(
         data["datasets/flights.csv.gz"]
     )
-    secret = r"hidden|mistakes|reference|answers/|table|solutions|questions\.toml"
+    secret = r"hidden|mistakes|reference|answers/|\btable|(?<!/problems/)solutions|questions\.toml"
     assert not [name for name in files if re.search(secret, name)]
 
 

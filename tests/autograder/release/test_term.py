@@ -12,6 +12,7 @@ from autograder.cli.commands.release import release
 from autograder.course.answers import read_answers
 from autograder.course.questions import load_questions
 from autograder.errors import LinlabError
+from autograder.update.originals import originals_in
 from tests.support import ASSIGNMENTS, ROOT, copy_course, edit, linlab, run, solution
 
 MODULE = "assignments/hw1/linear_regression.py"
@@ -100,7 +101,8 @@ def test_a_name_that_the_console_lacks_does_not_stop_the_report(week, tmp_path):
     fresh, home = unpacked(week, tmp_path / "fresh"), unpacked(week, tmp_path / "home")
     (home / "assignments/hw1/hw1.ipynb").unlink()
     (home / MODULE).unlink()
-    (home / "assignments/hw1/张三.py").write_bytes((ROOT / MODULE).read_bytes())
+    [earlier] = set(originals_in(home, MODULE).values()) - {(fresh / MODULE).read_text("utf-8")}
+    (home / "assignments/hw1/张三.py").write_text(earlier, "utf-8")
     command = [sys.executable, "-S", "-m", "autograder.update", home]
     done = run(*command, cwd=fresh, env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 0 and r"hw1/\u5f20\u4e09.py" in done.stdout

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from autograder.grading.proxy import Caller
-from autograder.sandbox.footprint import Allowance, TooLargeError
 from autograder.sandbox.module import Limits, SandboxedModule
+from autograder.sandbox.packing.footprint import Allowance, TooLargeError
 from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.wire import pack, unpack
 from autograder.testing.closeness import as_numbers

@@ -97,7 +97,8 @@ def test_it_warns_of_what_would_cost_points(student, bundle):
     (bundle / MODULE).with_name("作业6 (1).py").write_text(source, "utf-8")
     shown = " ".join(student("check hw6").stdout.split())
     assert "The file is called 作业6 (1).py. Hand it in as logistic_regression.py." in shown
-    assert "Line 19 imports scipy." in shown
+    line = source.splitlines().index("import scipy, numpy as np") + 1
+    assert f"Line {line} imports scipy." in shown
     assert "There is no function `separates`. Was it deleted or renamed?" in shown
     assert "If `entropie` is meant, give it the exact name." in shown
 

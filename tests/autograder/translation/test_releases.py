@@ -178,7 +178,7 @@ def test_gradescope_gives_the_same_scores_in_the_courses_language(course, tmp_pa
         (image.root / "opt/linlab").mkdir(parents=True)
         (image.root / "opt/linlab/venv").symlink_to(sys.prefix)
         image.grade({HW6.filename: WRONG})
-        results = image.results
+        results = image.results()
     english = grade(WRONG)
     assert sum(test["score"] for test in results["tests"]) == english.score
     failed = next(exercise for exercise in english.exercises if exercise.hint)

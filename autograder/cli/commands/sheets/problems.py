@@ -80,8 +80,8 @@ def show_problems(
         sheet = _sheet(assignment, student, variant, solved)
         html, source = render_sheets([sheet]), _module(assignment, student, variant, solved)
     # With the student's id as its name, a folder of keys is a class that `linlab grade` takes.
-    page = out / f"{file_name(student)}.html"
-    module = page.with_suffix(".py") if solved else out / assignment.filename
+    module = out / (f"{file_name(student)}.py" if solved else assignment.filename)
+    page = module.with_suffix(".html")
     write_atomically(page, html)
     say(Message("release.wrote", file=page))
     if module.exists() and not (solved and _is_a_key(module)):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 
-from autograder.sandbox.footprint import (
+from autograder.sandbox.packing.footprint import (
     ARRAY_BYTES,
     NUMBER_BYTES,
     SCALAR,

@@ -1,0 +1,1 @@
+"""Grades problem sets with the engine that grades assignments."""
