@@ -16,7 +16,7 @@ def _one_point(draw: Draw) -> dict[str, Any]:
 def _parabola(draw: Draw) -> dict[str, Any]:
     return {
         "x": sorted(draw.sample(range(-3, 4), 3)),
-        "y": draw.integer(-4, 9, 3),
+        "y": draw.sample(range(-4, 10), 3),
         "theta": [
             draw.integer(-5, 5, without=[0]),
             draw.integer(-3, 3, without=[0]),

@@ -11,7 +11,8 @@ with `return` and your answer.
 - A vector or a matrix: `return [1, -1/2]` or `return [[1, 2], [3, 4]]`.
 - A formula: write it in the function's own arguments, as in `return A.T @ (u - v) / n`. `@` is the
   matrix product, `*` multiplies entry by entry, and `**` is a power. A vector is a one-dimensional
-  array. You may use the names that are imported below, `sum`, `abs` and your earlier steps.
+  array, but a formula that is right for column vectors also passes. You may use NumPy, `sum`, `abs`
+  and your earlier steps.
 
 A formula is right if it has the same value as ours on random inputs, so every equivalent form
 passes. A formula that only restates the question, or that differentiates numerically, gets no
@@ -40,7 +41,7 @@ def parabola_predictions():
 # 1(b): ?
 def parabola_objective():
     ### BEGIN SOLUTION
-    return 145/3
+    return 157/3
     ### END SOLUTION
 
 

@@ -283,8 +283,8 @@ PROBLEMS = [
             Step(
                 "push_through",
                 "G R",
-                r"First prove a general identity. $P$ is an invertible $h \times h$ matrix, $R$ is"
-                r" an invertible $n \times n$ matrix, and $G = \Phi P \Phi^\top$. Find the"
+                r"Start with an identity for part (b). $P$ is an invertible $h \times h$ matrix,"
+                r" $R$ is an invertible $n \times n$ matrix, and $G = \Phi P \Phi^\top$. Find the"
                 r" $n \times n$ matrix $M$ for which $(P^{-1} + \Phi^\top R^{-1} \Phi) P \Phi^\top"
                 r" = \Phi^\top R^{-1} M$.",
             ),

@@ -456,6 +456,11 @@ def line_weights_swapped(line_weights: Array) -> Array:
     return line_weights[::-1]
 
 
+@wrong("line_weights", "This is the best constant prediction. The best line has a slope.")
+def line_weights_flat(y: Array) -> Array:
+    return np.array([y.mean(), 0])
+
+
 @wrong("line_weights", "Each equation contains both unknowns. Solve the two equations together.")
 def line_weights_diagonal(line_matrix: Array, line_vector: Array) -> Array:
     return line_vector / np.diag(line_matrix)

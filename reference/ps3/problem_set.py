@@ -273,7 +273,7 @@ PROBLEMS = [
         [
             Part(
                 "tied_points",
-                "The curve has three more points between $(0, 0)$ and $(1, 1)$. Give their"
+                "The curve has three more corners between $(0, 0)$ and $(1, 1)$. Give their"
                 r" $\mathrm{FPR}$ in the first row and their $\mathrm{TPR}$ in the second, from"
                 " the highest threshold to the lowest.",
                 (2, 3),
@@ -304,16 +304,16 @@ PROBLEMS = [
             Step(
                 "one_point_area",
                 "TPR FPR",
-                "A classifier has only two different scores, so its curve has one point"
+                "A classifier has only two different scores, so its curve has one corner"
                 r" $(\mathrm{FPR}, \mathrm{TPR})$ between the two ends. Find its AUC.",
                 without=("trapezoid", "trapz"),
             ),
             Step(
                 "segment_area",
                 "a b c n_pos n_neg",
-                "Now $a$ positive and $b$ negative examples have the same score, and $c$ positive"
-                " examples have higher scores. The examples with the same score make one line of"
-                " the curve. Find the area under this line.",
+                "Now one group of examples has the same score. The numbers of its positive and"
+                " negative examples are $a$ and $b$, and $c$ positive examples have higher scores."
+                " This group makes one segment of the curve. Find the area under this segment.",
                 without=("trapezoid", "trapz"),
             ),
             Step(

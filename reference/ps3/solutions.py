@@ -668,8 +668,15 @@ def choice_costs_hits(TP: Array, FP: Array, cost: int) -> Array:
     "Solve $<<FP[0]>> + <<choice_misses[0]>> b = <<FP[1]>> + <<choice_misses[1]>> b$ for the cost"
     " $b$."
 )
-def choice_break_even(FP: Array, choice_misses: Array) -> float:
-    return (FP[1] - FP[0]) / (choice_misses[0] - choice_misses[1])
+def choice_break_even(FP: Array, cost: int, choice_costs: Array) -> float:
+    # The false negatives are taken from part (b), so that a wrong count is carried through.
+    misses = (choice_costs - FP) / cost
+    return (FP[1] - FP[0]) / (misses[0] - misses[1])
+
+
+@wrong("choice_break_even", "This is the cost in part (b), at which the two totals differ.")
+def choice_break_even_given(cost: int) -> float:
+    return cost
 
 
 @wrong("choice_break_even", _COSTS_SWAPPED)

@@ -93,8 +93,8 @@ def _pairs(draw: Draw) -> dict[str, Any]:
 def _machine(draw: Draw) -> dict[str, Any]:
     return {
         "x": draw.sample([1, 2, draw.choice([-1, 1, 3])], 3),
-        "V": draw.integer(-2, 3, 3, 2),
-        "w": draw.integer(-3, 3, 3),
+        "V": draw.integer(-2, 3, 3, 2, without=[0]),
+        "w": draw.integer(-3, 3, 3, without=[0]),
         "w_0": draw.integer(-3, 3, without=[0]),
     }
 
@@ -152,7 +152,8 @@ PROBLEMS = [
                 "q c w",
                 r"Let $q > \frac{1}{2}$. With the weights $cw$, the points $x$ at which neither"
                 " label has a probability above $q$ form a band around the decision boundary."
-                " Find the width of this band. `norm(w)` is the length of $w$.",
+                " Find the distance between the two edges of this band. You may use `norm(w)` for"
+                " the length of $w$.",
             ),
         ],
     ),
@@ -307,8 +308,8 @@ PROBLEMS = [
         r"A model without an intercept has the weights $(\theta_1, \dots, \theta_6) = <<theta>>$."
         r" It predicts a click with the probability $p = \sigma(\theta^\top x)$, where"
         r" $\sigma(z) = \frac{1}{1 + e^{-z}}$. A line in LibSVM format gives the label $y$, and"
-        " then *index*:*value* for each feature that is not 0. One line is"
-        r" $<<y>> \quad <<indices[0]>>{:}1 \quad <<indices[1]>>{:}1$.",
+        " then *index*:*value* for each feature that is not 0. One example has the line"
+        r" “$<<y>> \quad <<indices[0]>>{:}1 \quad <<indices[1]>>{:}1$”.",
         _sparse_example,
         [
             Part("sparse_probability", "Find $p$ for this example.", precision="rounded"),
@@ -396,7 +397,7 @@ PROBLEMS = [
             Step(
                 "latent_gradient",
                 "x_i v_i u",
-                "Find the gradient of $s$ with respect to $v_i$.",
+                "With $u$ as in part (b), find the gradient of $s$ with respect to $v_i$.",
                 derivative_in="v_i",
             ),
         ],

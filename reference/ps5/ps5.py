@@ -11,7 +11,8 @@ with `return` and your answer.
 - A vector or a matrix: `return [1, -1/2]` or `return [[1, 2], [3, 4]]`.
 - A formula: write it in the function's own arguments, as in `return A.T @ (u - v) / n`. `@` is the
   matrix product, `*` multiplies entry by entry, and `**` is a power. A vector is a one-dimensional
-  array. You may use the names that are imported below, `sum`, `abs` and your earlier steps.
+  array, but a formula that is right for column vectors also passes. You may use NumPy, `sum`, `abs`
+  and your earlier steps.
 
 A formula is right if it has the same value as ours on random inputs, so every equivalent form
 passes. A formula that only restates the question, or that differentiates numerically, gets no
@@ -33,21 +34,21 @@ STUDENT = ""
 # 1(a): ?
 def confidence_score():
     ### BEGIN SOLUTION
-    return 1.5
+    return 1.9
     ### END SOLUTION
 
 
 # 1(b): [?, ?]
 def confidence_probabilities():
     ### BEGIN SOLUTION
-    return [0.818, 0.953]
+    return [0.870, 0.978]
     ### END SOLUTION
 
 
 # 1(c): ?
 def confidence_factor():
     ### BEGIN SOLUTION
-    return 3.063
+    return 2.048
     ### END SOLUTION
 
 
@@ -257,19 +258,19 @@ def latent_gradient(x_i, v_i, u):
 # 12(a): [?, ?, ?]
 def machine_pairs():
     ### BEGIN SOLUTION
-    return [-12, 27, -12]
+    return [-8, 36, 0]
     ### END SOLUTION
 
 
 # 12(b): ?
 def machine_total():
     ### BEGIN SOLUTION
-    return -8
+    return 17
     ### END SOLUTION
 
 
 # 12(c): [?, ?]
 def machine_gradient():
     ### BEGIN SOLUTION
-    return [10, 5]
+    return [13, 5]
     ### END SOLUTION

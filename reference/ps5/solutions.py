@@ -334,6 +334,11 @@ def confidence_probabilities_flipped(confidence_probabilities: Array) -> Array:
     return 1 - confidence_probabilities
 
 
+@wrong("confidence_probabilities", "The probability moves towards 0 or 1, but does not reach it.")
+def confidence_probabilities_certain(confidence_probabilities: Array) -> Array:
+    return np.array([confidence_probabilities[0], confidence_probabilities[1].round()])
+
+
 @wrong(
     "confidence_probabilities",
     "The decision boundary stays the same, but the probability does not.",

@@ -104,8 +104,11 @@ class HandedSheet:
             if one.name in sources and self._given[one.name].any()
             if set(self._given[one.name].flat) != set(self._given[part.name].flat)
         ]
+        # A student who answers with a fraction may still go on with its rounded value.
+        rounded = {one.name: self._given[one.name].round(one.places) for one in earlier}
         return [
-            (used, Working(solutions, numbers | {one.name: self._given[one.name] for one in used}))
+            (used, Working(solutions, numbers | {one.name: own[one.name] for one in used}))
+            for own in (self._given, rounded)
             for size in range(len(earlier), 0, -1)
             for used in itertools.combinations(earlier, size)
         ]

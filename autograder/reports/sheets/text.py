@@ -8,7 +8,7 @@ from autograder.reports.sheets.pages import as_mathml
 from autograder.reports.sheets.values import MATHS
 
 _RAISED = dict(zip("0123456789+−in⊤()′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿᵀ⁽⁾′*", strict=True))
-_LOWERED = dict(zip("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ", strict=True))
+_LOWERED = dict(zip("0123456789ijkm", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘ", strict=True))
 _SPACED = set("=≈≠<>≤≥∈∼←→⇒∣×⊙")
 _SIGNS = set("+−±")
 _NAMED = re.compile(r"[a-z]{2,}|[∑∏∫]")
@@ -24,8 +24,15 @@ def plain_maths(markdown: str, *, escape: bool = False) -> str:
     return "".join(pieces)
 
 
+def _kind(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
 def _text(element: Element) -> str:
-    kind, parts = element.tag.rpartition("}")[2], [_text(child) for child in element]
+    kind, parts = _kind(element), [_text(child) for child in element]
+    for index, child in enumerate(element):
+        if kind == "mrow" and _kind(child) == "mfrac" and _is_a_factor(parts, index):
+            parts[index] = f"({parts[index].strip()})"
     match kind, parts:
         case "mfrac", [above, below]:
             return f"{_grouped(above)}/{_grouped(below)} "
@@ -41,15 +48,23 @@ def _text(element: Element) -> str:
         case "msubsup" | "munderover", [base, below, above]:
             return _scripted(base, below, above)
         case "mtable", _:
-            return "; ".join(parts)
+            return ", ".join(f"({row})" if len(element[0]) > 1 else row for row in parts)
         case "mtr", _:
             return ", ".join(part.strip() for part in parts)
         case "mspace", _:
             return " "
         case _, []:
-            text = unicodedata.normalize("NFKC", element.text or "").replace("\u2061", "")
+            # The script ℓ is kept, because a plain l looks like the digit 1.
+            letters = (element.text or "").replace("\u2061", "").split("ℓ")
+            text = "ℓ".join(unicodedata.normalize("NFKC", piece) for piece in letters)
             return f" {text} " if kind != "mtext" and _NAMED.fullmatch(text) else text
     return _row(parts)
+
+
+def _is_a_factor(parts: list[str], index: int) -> bool:
+    """Say whether a fraction needs brackets on one line, as in (1/2)x and log (p/q)."""
+    before, after = "".join(parts[:index]), "".join(parts[index + 1 :]).strip()
+    return bool(re.search(r"[a-z]{2} +$", before) or re.match(r"[\w(‖∑∇]", after))
 
 
 def _row(parts: list[str]) -> str:
@@ -66,7 +81,7 @@ def _row(parts: list[str]) -> str:
 
 def _grouped(text: str) -> str:
     text = text.strip()
-    is_one_thing = re.fullmatch(r"[\d.]+|∂?[^\W\d][₀-₉ᵢⱼₖ²]?|\([^()]*\)", text)
+    is_one_thing = re.fullmatch(r"[\d.]+|∂?[^\W\d][₀-₉ᵢⱼₖₘ²]?|\([^()]*\)", text)
     return text if is_one_thing else f"({text})"
 
 
@@ -74,6 +89,9 @@ def _scripted(base: str, below: str, above: str) -> str:
     text = base.rstrip()
     for script, small, mark in ((below, _LOWERED, "_"), (above, _RAISED, "^")):
         script = script.replace(" ", "")
-        fits = set(script) <= small.keys()
-        text += "".join(small[one] for one in script) if fits else mark + _grouped(script)
+        if set(script) <= small.keys():
+            text += "".join(small[one] for one in script)
+        else:
+            is_a_name = mark == "_" and script.isalpha()
+            text += mark + (script if is_a_name else _grouped(script))
     return text + " " * (base.endswith(" ") or bool(re.search(r"[_^]\w+$", text)))

@@ -2,10 +2,14 @@
 
 import pytest
 
+from autograder.course.problems.loading import load_problems
 from autograder.course.problems.numbers import read_numbers
 from autograder.course.problems.typed import as_python
-from autograder.course.problems.variants import Variants
+from autograder.course.problems.variants import Variant, Variants
+from autograder.grading.sheets.handed import HandedSheet
 from autograder.messages import has_id
+from autograder.testing.compare import Mismatch
+from tests.support import PROBLEM_SETS
 
 
 def with_body(source, name, body):
@@ -151,3 +155,17 @@ def test_a_broken_answer_costs_only_itself(grade_sheet, module_of):
     graded = grade_sheet(module_of("ann", errors="X @ (theta - y", thirds="[1, 2, 3]"))
     assert failing(graded) == ["errors", "thirds"]
     assert has_id(graded["thirds"].message, "problems.wants_vector")
+
+
+def test_a_later_part_may_go_on_from_the_rounded_value_of_an_exact_answer():
+    ps2 = PROBLEM_SETS["ps2"]
+    numbers = {"x": [0, 2], "x_new": -1, "y": [-2, 8], "c": 1, "lam": 1}
+    drawn = Variants(ps2).of("ann").numbers
+    sheet = HandedSheet(ps2, "hidden", "", Variant("ann", drawn | {"kernel_fit": numbers}))
+    problem = load_problems(ps2)[-1]
+    _, alpha, prediction = problem.parts
+    sheet.check_numbers(problem, alpha, [-20 / 17, 6 / 17])
+    for accepted in (-14 / 17, -1.176 + 0.353):
+        sheet.check_numbers(problem, prediction, accepted)
+    with pytest.raises(Mismatch):
+        sheet.check_numbers(problem, prediction, -0.822)

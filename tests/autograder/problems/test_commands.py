@@ -155,6 +155,19 @@ def test_a_typed_formula_is_shown_as_mathematics(sums, code, shown):
     assert plain_maths(f"${step_tex(reader, problem, problem.parts[1])}$") == shown
 
 
+@pytest.mark.parametrize(
+    ("tex", "shown"),
+    [
+        (r"\frac{1}{2} c u^2 + \frac{a}{b}", "(1/2)cu² + a/b"),
+        (r"p_k \log \frac{p_k}{q_k}", "pₖ log (pₖ/qₖ)"),
+        (r"\ell = R_{\mathrm{pos}}", "ℓ = R_pos"),
+        (r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", "((1, 2), (3, 4))"),
+    ],
+)
+def test_a_formula_on_one_line_can_be_read_in_only_one_way(tex, shown):
+    assert plain_maths(f"${tex}$") == shown
+
+
 def test_the_audit_passes_a_sound_set_and_finds_faults(linlab, course, tmp_path):
     assert "14 of 14" in linlab("audit", "--jobs", 1)
     broken = shutil.copytree(course, tmp_path / "course")
