@@ -26,6 +26,11 @@ def demo(
 ) -> int:
     """Write a sample class to `out`, then show and run the commands that grade and export it."""
     assignment = Course.find(course).assignment(name)
+    if assignment.is_problem_set:
+        raise LinlabError(
+            f"{name} is a problem set, which has no sample class;"
+            f" `linlab problems {name} --student ID --solved --out DIR` writes a hand-in to grade"
+        )
     _refuse_real_work(out, name)
     download, roster, upload = out / _DOWNLOAD, out / _ROSTER, out / _UPLOAD
     _write_class(assignment, download, roster)

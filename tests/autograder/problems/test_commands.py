@@ -130,6 +130,7 @@ def test_a_language_changes_the_words_of_sheets_and_keys_and_no_number(linlab, t
     [
         (["problems", "hw1", "--student", "1"], "not a problem set; the sets are sums"),
         (["problems", "sums", "--student", " "], "give your student id"),
+        (["demo", "sums", "--out", "x"], "has no sample class"),
         (["release", "sums", "--format", "nbgrader", "--out", "x"], "no form for nbgrader"),
         (["release", "sums", "--format", "gradescope", "--out", "x.zip"], "no form for Gradescope"),
     ],
