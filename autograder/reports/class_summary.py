@@ -105,7 +105,7 @@ def _losses(student_score: StudentScore) -> str:
 
 
 def _outcome(student_score: StudentScore, exercise: ExerciseResult) -> str:
-    """Return the word for an exercise's status, unless staff set its score."""
-    if student_score.changed.get(exercise.name) == "overridden":
-        return change_word("overridden")
+    """Return the word for an exercise's status, unless its points were taken away afterwards."""
+    if (change := student_score.changed.get(exercise.name)) in ("overridden", "other_sheet"):
+        return change_word(change)
     return status_word(exercise.status)

@@ -146,7 +146,7 @@ class Lab:
         ]:
             print_notes(self._console, [Message("notebook.in_a_cell", names=typed, file=file.name)])
         else:
-            saved = time.strftime("%H:%M on %Y-%m-%d", time.localtime(file.stat().st_mtime))
+            saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(file.stat().st_mtime))
             self._say(Message("notebook.as_saved", file=file.name, time=saved))
 
     def hint(self, exercise: Exercise | None = None) -> None:

@@ -49,7 +49,7 @@ def test_an_id_gives_one_sheet_however_it_is_typed(sums):
     assert Variants(sums, "quiz").of("7").numbers != variants.of("7").numbers
 
 
-def test_equal_files_share_no_result_and_staff_are_told_whose(graded, module_of, tmp_path):
+def test_equal_files_share_no_result_and_staff_are_told_whose(graded, linlab, module_of, tmp_path):
     (roster := tmp_path / "roster.csv").write_text("id\nann\nbob\ncat\ndan\neve\nfay\n")
     files = {
         "ann": module_of("ann"),
@@ -66,8 +66,10 @@ def test_equal_files_share_no_result_and_staff_are_told_whose(graded, module_of,
     assert "the practice sheet" in rows["dan"]["notes"]
     assert rows["ann"]["notes"] == rows["eve"]["notes"] == ""
     page = (tmp_path / "out/students/cat/feedback.html").read_text("utf-8")
+    again = tmp_path / "download", "--out", tmp_path / "out"
     assert "another sheet" in page
     assert "fay" not in page
+    assert "1 from another sheet" in linlab("grade", "sums", *again)
 
 
 def test_a_roster_that_comes_later_mends_the_identity(graded, module_of, tmp_path):
