@@ -98,9 +98,12 @@ def try_mutants(assignment: Assignment) -> Counter[str]:
 def main(names: list[str]) -> int:
     print(f"| | {' | '.join(COLUMNS)} |\n{'|---' * (1 + len(COLUMNS))}|")
     total: Counter[str] = Counter()
-    for name in names or COURSE.assignment_names:
-        total += (counts := try_mutants(COURSE.assignment(name)))
-        print(f"| {name} | {' | '.join(str(counts[each]) for each in COLUMNS)} |", flush=True)
+    for assignment in COURSE.assignments(names):
+        if assignment.is_problem_set:  # Its module is generated, and the audit covers its answers.
+            continue
+        total += (counts := try_mutants(assignment))
+        cells = " | ".join(str(counts[each]) for each in COLUMNS)
+        print(f"| {assignment.name} | {cells} |", flush=True)
     print(f"| all | {' | '.join(str(total[each]) for each in COLUMNS)} |")
     return 1 if total["survived"] or total["stale"] else 0
 

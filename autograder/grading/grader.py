@@ -15,7 +15,7 @@ from autograder.grading.locate.locator import Locator
 from autograder.grading.prefetch import CallRecorder
 from autograder.grading.readings import readings_down_to
 from autograder.grading.sheets.handed import HandedSheet
-from autograder.grading.sheets.tests import for_sheet
+from autograder.grading.sheets.suite import for_sheet
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.steps import GradingRun, Tools
 from autograder.grading.suite import Suite

@@ -8,7 +8,7 @@ from autograder.course.layout import Assignment, SuiteKind
 from autograder.errors import CourseError
 from autograder.grading.collect import Test, collect_tests
 from autograder.grading.examples import Examples, cached_examples, draw_examples
-from autograder.grading.sheets.tests import problem_tests
+from autograder.grading.sheets.suite import problem_tests
 
 
 @dataclass(frozen=True)

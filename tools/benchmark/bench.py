@@ -27,7 +27,7 @@ Rows = Iterator[list[str] | str]
 
 class Sizes(NamedTuple):
     students: int = 300
-    course_students: int = 30
+    course_students: int = 100
     peer_students: int = 30
     large: int = 3000
     runs: int = 3

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from autograder.grading.prefetch import CallRecorder
-from autograder.sandbox import nodes
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.module import Limits, SandboxedModule
+from autograder.sandbox.packing import nodes
 from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.wire import Packed, WireError, pack, pack_to_store, unpack
 from autograder.testing import runs_in_worker

@@ -150,7 +150,7 @@ def test_work_after_an_answer_is_treated_as_in_the_check(notebook):
 
 def test_an_unwritten_exercise_says_where_the_code_may_be(notebook):
     notebook.save(stub("hw1"))
-    assert "save it (Ctrl+S" in notebook.run(CHECK)
+    assert "save it (Ctrl+S" in " ".join(notebook.run(CHECK).split())
     assert notebook.run("squared_loss(1, 2)").endswith("is called `my.squared_loss`.")
     notebook.run(f"def squared_loss(y, y_pred):\n    {LOSS}")
     for cell in (CHECK, EXPERIMENT):
