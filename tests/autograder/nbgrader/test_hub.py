@@ -66,7 +66,8 @@ def test_the_stock_cycle_works_and_a_student_can_read_nothing_hidden(hub):
     teacher.own_home()
     student.own_home()
     [installed] = hub.glob("venv/lib/*/site-packages/autograder")
-    assert {path.suffix for path in installed.rglob("*.*")} == {".py", ".toml", ".typed"}
+    others = [path.name for path in installed.rglob("*.*") if path.suffix not in (".py", ".toml")]
+    assert sorted(others) == ["py.typed", "sheets.html"]
     assert not list(installed.rglob("*hw*")) and not (installed / "bundled").exists()
 
     teacher.nbgrader("course", "generate_assignment", "hw6")

@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
+from autograder.course.stubs import make_solution
 from tests.environments import CONSTRAINTS, new_environment, succeed
-from tests.support import ASSIGNMENTS, linlab, run, solution, with_mistakes
+from tests.support import ASSIGNMENTS, PROBLEM_SETS, linlab, run, solution, with_mistakes
 
 pytestmark = pytest.mark.slow
 
@@ -42,8 +43,15 @@ def test_one_command_sets_up_and_the_whole_course_can_be_worked(tmp_path):
     assert start("check", "hw6").returncode == 0
     for name in ASSIGNMENTS:
         write_answer(bundle, name, solution(name))
+    for name, problem_set in PROBLEM_SETS.items():
+        (bundle / "assignments" / name / problem_set.filename).write_text(
+            make_solution(problem_set), "utf-8"
+        )
     shown = start("list").stdout
-    assert shown.count(" of ") == 10 and "░" not in shown
+    assert shown.count(" of ") == 15 and "░" not in shown
+    sheet = ("problems", "ps2", "--student", "00123")
+    assert start(*sheet).stdout.partition("Problem 1")[2] in linlab(*sheet).stdout
+    assert "Problem 11" in start(*sheet).stdout
     assert start("pytest", "-q", "-k", "hw6").returncode == 0
     assert not list(bundle.glob(".venv/**/site-packages/jupyterlab"))
     assert start("lab", "--version").stdout.splitlines()[-1].startswith("4.")
