@@ -169,3 +169,15 @@ def test_a_later_part_may_go_on_from_the_rounded_value_of_an_exact_answer():
         sheet.check_numbers(problem, prediction, accepted)
     with pytest.raises(Mismatch):
         sheet.check_numbers(problem, prediction, -0.822)
+
+
+def test_a_wrong_count_inside_an_answer_is_carried_through():
+    ps3 = PROBLEM_SETS["ps3"]
+    numbers = {"positives": 40, "negatives": 200, "TP": [27, 30], "FP": [5, 20], "cost": 5}
+    drawn = Variants(ps3).of("ann").numbers
+    sheet = HandedSheet(ps3, "hidden", "", Variant("ann", drawn | {"model_choice": numbers}))
+    problem = load_problems(ps3)[-1]
+    _, costs, break_even = problem.parts
+    with pytest.raises(Mismatch):
+        sheet.check_numbers(problem, costs, [120, 70])  # This takes 40 − 27 for 23.
+    sheet.check_numbers(problem, break_even, 15 / 13)
