@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from autograder.cli.spelling import SPELL_OUT
 from autograder.course.problems.formulas import FormulaReader
 from autograder.course.problems.loading import load_problems
 from autograder.course.problems.module import GIVEN
@@ -167,6 +168,14 @@ def test_a_typed_formula_is_shown_as_mathematics(sums, code, shown):
 )
 def test_a_formula_on_one_line_can_be_read_in_only_one_way(tex, shown):
     assert plain_maths(f"${tex}$") == shown
+
+
+@pytest.mark.parametrize("name", PROBLEM_SETS)
+def test_a_narrow_console_loses_no_symbol_of_a_sheet_or_its_key(linlab, name):
+    printed = linlab("problems", name, "--student", "ann", "--solved", course=None)
+    spelled = printed.encode("ascii", SPELL_OUT).decode()
+    assert spelled.count("?") == printed.count("?")
+    assert spelled.count("!=") == printed.count("≠")
 
 
 def test_the_audit_passes_a_sound_set_and_finds_faults(linlab, course, tmp_path):
