@@ -5,11 +5,9 @@ Run it from the root of the checkout: python -m tools.sklearn_baseline [FILE]
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
@@ -18,25 +16,21 @@ from autograder.data.shipped import shipped_path
 from autograder.errors import LinlabError
 from autograder.messages.text import one_line
 from autograder.reports.terminal import make_console
-from reference.hw10.table_features import Part, Split, load_split
+from reference.hw10.table_features import Split, load_split
 from reference.hw10.table_models import LOGISTIC
 from reference.hw10.table_report import print_data, print_scores
 from reference.hw10.table_scores import score
+from reference.hw10.table_sparse import as_matrix
 from reference.hw10.table_tuning import tune
 
 STRENGTHS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
 
 
-def _matrix(part: Part, n_features: int) -> Any:
-    indices, values = (np.concatenate(each) for each in zip(*part.rows, strict=True))
-    starts = np.cumsum([0, *(len(row[0]) for row in part.rows)])
-    return sparse.csr_matrix((values, indices, starts), shape=(len(part.y), n_features + 1))
-
-
 def predict_with_sklearn(split: Split) -> tuple[float, NDArray[np.float64]]:
     """The C with the lowest validation log loss, and that model's test predictions."""
     train, validation, test = (
-        _matrix(part, split.n_features) for part in (split.train, split.validation, split.test)
+        as_matrix(part.rows, split.n_features)
+        for part in (split.train, split.validation, split.test)
     )
     best = min(
         (LogisticRegression(C=C, max_iter=2000).fit(train, split.train.y) for C in STRENGTHS),

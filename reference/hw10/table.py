@@ -1,5 +1,6 @@
 """`linlab table`: the lecture's closing table, from the course's own solutions."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,10 @@ from autograder.data.example import Format
 from autograder.data.shipped import shipped_path
 from autograder.reports.terminal import make_console
 
-from .table_features import load_split
-from .table_models import MODELS
+from .feature_interactions import Vector
+from .table_features import Split, load_split
+from .table_models import MODELS, Model
+from .table_parallel import start
 from .table_report import print_data, print_scores
 from .table_scores import score
 from .table_tuning import tune
@@ -25,14 +28,21 @@ def run_table(
 
     console.print("\nChosen on the validation rows:")
     predictions = {}
-    for model in MODELS:
+    trainings = [start(partial(_train, model, split, seed)) for model in MODELS]
+    for model, wait in zip(MODELS, trainings, strict=True):
         with progress.status(f"Training the {model.name}"):
-            fit = tune(model, split.train, split.validation, split.n_features, seed)
-        console.print(f"{model.name:23}rate {fit.rate}, penalty {fit.lam}, epochs {fit.epochs:.4g}")
-        predictions[model.name] = fit.predict(split.test.rows)
+            choice, predictions[model.name] = wait()
+        console.print(f"{model.name:23}{choice}")
     predictions["constant"] = np.full(len(split.test.y), split.train.y.mean())
 
     with progress.status("Resampling"):
         scores, differences = score(split.test.y, predictions, seed)
     del differences["constant"]
     print_scores(console, scores, differences)
+
+
+def _train(model: Model, split: Split, seed: int) -> tuple[str, Vector]:
+    """Return the setting that validation chose, in words, and the test rows' probabilities."""
+    fit = tune(model, split.train, split.validation, split.n_features, seed, split.test.rows)
+    choice = f"rate {fit.rate}, penalty {fit.lam}, epochs {fit.epochs:.4g}"
+    return choice, fit.predict(split.test.rows)

@@ -1,17 +1,18 @@
 """The table's three models on sparse rows: how each starts, learns and predicts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from . import table_steps as steps
 from .feature_interactions import Labels, Matrix, Vector, fm_score, network_score
 from .table_features import Indices, Row
 from .table_parts import clicks
-from .table_sparse import FlatRows
-from .table_steps import BATCH_SIZE, Weights
+from .table_sparse import as_matrix, batches
+from .table_steps import Weights
 
 LATENT_SIZE = 8
 HIDDEN_SIZE = 16
@@ -26,17 +27,12 @@ class Model(NamedTuple):
     # sparse and dense weights.
     start: Callable[[int, float, np.random.Generator], tuple[Matrix, Matrix]]
     # This takes each setting's lr and lam, and changes the weights in place.
-    learn: Callable[[Weights, FlatRows, Labels, Vector, Vector], None]
-    # This takes a batch's columns and its matrix, and gives a column of scores for each setting.
-    scores: Callable[[Weights, Indices, Matrix], Matrix]
+    learn: Callable[[Weights, csr_array, Labels, Vector, Vector], None]
+    # This gives a column of scores for each setting.
+    scores: Callable[[Weights, csr_array], Matrix]
     # This turns one setting's sparse and dense weights into the parameters of hw9 or hw10.
     parameters: Callable[[Matrix, Matrix], Parameters]
     predict: Callable[[Parameters, list[Row]], Vector]
-
-
-def dense_batches(rows: FlatRows) -> Iterator[tuple[slice, Indices, Matrix]]:
-    """Yield the rows in order, as small matrices over the columns that they use."""
-    return rows.batches([*range(0, rows.n_rows, BATCH_SIZE), rows.n_rows])
 
 
 def _start_logistic(
@@ -62,16 +58,18 @@ def _start_network(
 
 def _predict_fm(parameters: Parameters, rows: list[Row]) -> Vector:
     w0, w, V = parameters
-    return _predict(rows, lambda active, X: fm_score(X, float(w0), w[active], V[active]))
+    return _predict(rows, V, lambda active, X: fm_score(X, float(w0), w[active], V[active]))
 
 
 def _predict_network(parameters: Parameters, rows: list[Row]) -> Vector:
     W1, b1, w2, b2 = parameters
-    return _predict(rows, lambda active, X: network_score(X, W1[active], b1, w2, float(b2)))
+    return _predict(rows, W1, lambda active, X: network_score(X, W1[active], b1, w2, float(b2)))
 
 
-def _predict(rows: list[Row], score: Callable[[Indices, Matrix], Vector]) -> Vector:
-    scores = [score(active, X) for _, active, X in dense_batches(FlatRows.of(rows))]
+def _predict(rows: list[Row], sparse: Matrix, score: Callable[[Indices, Matrix], Vector]) -> Vector:
+    """Predict with hw10's own function, on batches that are dense over the columns they use."""
+    matrix = as_matrix(rows, n_features=len(sparse) - 1)
+    scores = [score(active, X.toarray()) for _, active, X in batches(matrix)]
     return np.exp(-np.logaddexp(0, -np.concatenate(scores)))
 
 

@@ -1,56 +1,52 @@
-"""Sparse rows in flat arrays, from which batches are cut without a loop over the rows."""
+"""Sparse rows as SciPy's matrices, and the batches of SGD that are cut from them."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from .feature_interactions import Matrix, Vector
 from .table_features import Indices, Row
 
-
-class FlatRows(NamedTuple):
-    """Row i has the entries from `starts[i]` up to `starts[i + 1]`."""
-
-    starts: Indices
-    indices: Indices
-    values: Vector
-
-    @classmethod
-    def of(cls, rows: list[Row]) -> Self:
-        indices, values = zip(*rows, strict=True)
-        starts = np.cumsum([0, *map(len, indices)])
-        return cls(starts, np.concatenate(indices), np.concatenate(values))
-
-    @property
-    def n_rows(self) -> int:
-        return len(self.starts) - 1
-
-    def take(self, order: Indices) -> "FlatRows":
-        """Return these rows, in this order."""
-        lengths = self.starts[order + 1] - self.starts[order]
-        starts = np.append(0, lengths.cumsum())
-        entries = np.arange(starts[-1]) + np.repeat(self.starts[order] - starts[:-1], lengths)
-        return FlatRows(starts, self.indices[entries], self.values[entries])
-
-    def batches(self, cuts: Iterable[int]) -> Iterator[tuple[slice, Indices, Matrix]]:
-        """Yield the rows between each two cuts, the columns that they use, and their matrix."""
-        owners = np.repeat(np.arange(self.n_rows), np.diff(self.starts))
-        slots = np.empty(self.indices.max(initial=0) + 1, np.int64)
-        for first, end in pairwise(cuts):
-            entries = slice(self.starts[first], self.starts[end])
-            indices = self.indices[entries]
-            active = distinct(indices, slots)
-            slots[active] = np.arange(len(active))
-            X = np.zeros((end - first, len(active)))
-            X[owners[entries] - first, slots[indices]] = self.values[entries]
-            yield slice(first, end), active, X
+BATCH_SIZE = 32
 
 
-def distinct(indices: Indices, slots: Indices) -> Indices:
+def as_matrix(rows: list[Row], n_features: int) -> csr_array:
+    """Return the rows as a matrix whose column 0 is empty, since the indices start at 1."""
+    indices, values = zip(*rows, strict=True)
+    starts = np.cumsum([0, *map(len, indices)])
+    entries = np.concatenate(values), np.concatenate(indices), starts
+    return csr_array(entries, shape=(len(rows), n_features + 1))
+
+
+def batches(rows: csr_array) -> Iterator[tuple[slice, Indices, csr_array]]:
+    """Yield each batch's rows, the columns that they use, and their matrix over those columns.
+
+    The rows are cut as `np.array_split` cuts them.
+    """
+    count = math.ceil(rows.shape[0] / BATCH_SIZE)
+    size, longer = divmod(rows.shape[0], count)
+    slots = np.empty(rows.shape[1], np.int32)
+    for first, end in pairwise(n * size + min(n, longer) for n in range(count + 1)):
+        starts = rows.indptr[first : end + 1]
+        entries = slice(starts[0], starts[-1])
+        indices = rows.indices[entries]
+        active = distinct(indices, slots)
+        slots[active] = np.arange(len(active))
+        own = rows.data[entries], slots.take(indices), (starts - starts[0]).astype(np.int32)
+        yield slice(first, end), active, csr_array(own, shape=(end - first, len(active)))
+
+
+def squared(X: csr_array) -> csr_array:
+    """Return the squares of the entries. A one-hot matrix is its own square."""
+    return X if (X.data == 1).all() else X.power(2)
+
+
+def distinct(indices: Indices, slots: NDArray[np.int32]) -> Indices:
     """Return each index once, without sorting. `slots` is scratch space with room for them all."""
-    positions = np.arange(len(indices))
+    positions = np.arange(len(indices), dtype=slots.dtype)
     slots[indices] = positions
-    once: Indices = indices[slots[indices] == positions]
+    once: Indices = indices.compress(slots.take(indices) == positions)
     return once

@@ -6,19 +6,15 @@ settings, so one that diverges spoils no other. Each function here gives what hw
 for one setting, and tests/course/test_table.py checks that.
 """
 
-import math
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from .feature_interactions import Labels, Matrix, Vector
-from .table_features import Indices
-from .table_sparse import FlatRows
-
-BATCH_SIZE = 32
+from .table_sparse import batches, squared
 
 
 class Weights(NamedTuple):
@@ -39,58 +35,74 @@ def sigmoid(scores: Matrix) -> Matrix:
     return 0.5 + 0.5 * np.tanh(0.5 * scores)
 
 
-def learn_logistic(weights: Weights, rows: FlatRows, y: Labels, lr: Vector, lam: Vector) -> None:
-    theta, intercept = weights.flat, weights.dense[0, :, 0]
-    # The loop is all overhead, so it works on half the score, as σ(z) = (1 + tanh(z/2))/2 needs.
-    half_intercept, halves, quarter_lr = intercept / 2, rows.values / 2, lr / 4
-    doubles, signs = 2 * rows.values[:, None], np.outer(2 * y - 1, np.ones(len(lr)))
-    decay = np.tile(1 - lam * lr, (np.diff(rows.starts).max(), 1))
-    for (start, end), sign in zip(pairwise(rows.starts.tolist()), signs, strict=True):
-        indices = rows.indices[start:end]
-        own = theta.take(indices, 0)
-        half_step = (sign - np.tanh(halves[start:end].dot(own) + half_intercept)) * quarter_lr
-        half_intercept += half_step
-        own *= decay[: end - start]
-        own += doubles[start:end].dot(half_step[None])
-        theta[indices] = own
-    intercept[:] = 2 * half_intercept
+def learn_logistic(weights: Weights, rows: csr_array, y: Labels, lr: Vector, lam: Vector) -> None:
+    """Take a step for each row. The loop is all overhead, so it makes as few calls as it can."""
+    theta, starts = weights.flat, rows.indptr[:-1]
+    # For the length of the loop, the intercept is feature 0, which every row has.
+    theta[0] = weights.dense[0, :, 0]
+    indices, halves = np.insert(rows.indices, starts, 0), np.insert(rows.data, starts, 1) / 2
+    lengths = np.diff(rows.indptr) + 1
+    decay = np.tile(1 - lam * lr, (lengths.max(), 1))
+    decay[0] = 1
+    # With t = tanh(score/2), a step lr·(y − σ(score))·x is the product of the two columns
+    # [±x/2, −x/2] and the two rows [lr, lr·t].
+    columns = np.column_stack([halves * np.repeat(2 * y - 1, lengths), -halves])
+    factors = np.array([lr, lr])
+    # NumPy moves a feature's weights quickest if it sees them as one item.
+    room, item = np.empty_like(decay), np.dtype((np.void, theta[0].nbytes))
+    items, lr_t = theta.view(item)[:, 0], factors[1]
+    views = {n: (room[:n], room[:n].view(item)[:, 0], decay[:n]) for n in set(lengths.tolist())}
+    for start, end in pairwise([0, *lengths.cumsum().tolist()]):
+        features, (own, own_items, own_decay) = indices[start:end], views[end - start]
+        items.take(features, 0, own_items, "clip")
+        np.multiply(np.tanh(halves[start:end].dot(own)), lr, lr_t)
+        own *= own_decay
+        own += columns[start:end].dot(factors)
+        items.put(features, own_items)
+    weights.dense[0, :, 0], theta[0] = theta[0], 0
 
 
-def logistic_scores(weights: Weights, active: Indices, X: Matrix) -> Matrix:
-    return weights.dense[0, :, 0] + X @ weights.flat.take(active, 0)
+def logistic_scores(weights: Weights, X: csr_array) -> Matrix:
+    return weights.dense[0, :, 0] + X @ weights.flat
 
 
-def learn_fm(weights: Weights, rows: FlatRows, y: Labels, lr: Vector, lam: Vector) -> None:
-    flat, width = weights.flat, weights.sparse.shape[2]
-    is_latent = np.arange(width) > 0
-    decay = (1 - np.outer(lam * lr, is_latent)).ravel()
-    for batch, active, X in _batches(rows):
-        own, squares = flat.take(active, 0), X * X
-        sums, scores = _fm_forward(weights, own, X, squares)
+def learn_fm(weights: Weights, rows: csr_array, y: Labels, lr: Vector, lam: Vector) -> None:
+    """Take a step for each batch. A step sums over its batch, as if row by row."""
+    flat, width, decay = weights.flat, weights.sparse.shape[2], 1 - lam * lr
+    for batch, active, X in batches(rows):
+        own, XT = flat.take(active, 0), X.T
+        sums, scores = _fm_forward(weights, own, X)
         steps = lr * (y[batch, None] - sigmoid(scores))
         weights.dense[0, :, 0] += steps.sum(axis=0)
         # ∂score/∂wᵢ = xᵢ, and ∂score/∂vᵢ = xᵢ Σⱼ xⱼvⱼ − xᵢ²vᵢ.
         sums[:, :, 0] = 1
-        own *= decay - squares.T @ (steps[:, :, None] * is_latent).reshape(len(X), -1)
-        own += X.T @ (steps[:, :, None] * sums).reshape(len(X), -1)
+        shrinking = np.repeat(decay - squared(XT) @ steps, width, axis=1)
+        shrinking[:, ::width] = 1
+        own *= shrinking
+        own += XT @ (steps[:, :, None] * sums).reshape(len(steps), -1)
         flat[active] = own
 
 
-def fm_scores(weights: Weights, active: Indices, X: Matrix) -> Matrix:
-    return _fm_forward(weights, weights.flat.take(active, 0), X, X * X)[1]
+def fm_scores(weights: Weights, X: csr_array) -> Matrix:
+    return _fm_forward(weights, weights.flat, X)[1]
 
 
-def _fm_forward(weights: Weights, own: Matrix, X: Matrix, squares: Matrix) -> tuple[Matrix, Matrix]:
-    shape = len(X), *weights.sparse.shape[1:]
+def _fm_forward(weights: Weights, own: Matrix, X: csr_array) -> tuple[Matrix, Matrix]:
+    shape = -1, *weights.sparse.shape[1:]
     sums = (X @ own).reshape(shape)
-    pairs = sums * sums - (squares @ (own * own)).reshape(shape)
-    return sums, weights.dense[0, :, 0] + sums[:, :, 0] + pairs[:, :, 1:].sum(axis=2) / 2
+    pairs = _squared_norms(sums) - squared(X) @ _squared_norms(own.reshape(shape))
+    return sums, weights.dense[0, :, 0] + sums[:, :, 0] + pairs / 2
 
 
-def learn_network(weights: Weights, rows: FlatRows, y: Labels, lr: Vector, lam: Vector) -> None:
+def _squared_norms(machines: NDArray[np.float64]) -> Matrix:
+    """Return ‖v‖² for each row and setting."""
+    return np.einsum("nsk,nsk->ns", machines[:, :, 1:], machines[:, :, 1:])
+
+
+def learn_network(weights: Weights, rows: csr_array, y: Labels, lr: Vector, lam: Vector) -> None:
     flat, (b2, b1, w2) = weights.flat, weights.dense
     decay = np.repeat(1 - lam * lr, w2.shape[1])
-    for batch, active, X in _batches(rows):
+    for batch, active, X in batches(rows):
         own = flat.take(active, 0)
         hidden, scores = _network_forward(weights, own, X)
         steps = (lr * (y[batch, None] - sigmoid(scores)))[:, :, None]
@@ -99,22 +111,15 @@ def learn_network(weights: Weights, rows: FlatRows, y: Labels, lr: Vector, lam: 
         b1 += hidden_steps.sum(axis=0)
         w2 += (steps * hidden).sum(axis=0)
         own *= decay
-        own += X.T @ hidden_steps.reshape(len(X), -1)
+        own += X.T @ hidden_steps.reshape(len(steps), -1)
         flat[active] = own
 
 
-def network_scores(weights: Weights, active: Indices, X: Matrix) -> Matrix:
-    return _network_forward(weights, weights.flat.take(active, 0), X)[1]
+def network_scores(weights: Weights, X: csr_array) -> Matrix:
+    return _network_forward(weights, weights.flat, X)[1]
 
 
-def _network_forward(weights: Weights, own: Matrix, X: Matrix) -> tuple[Matrix, Matrix]:
+def _network_forward(weights: Weights, own: Matrix, X: csr_array) -> tuple[Matrix, Matrix]:
     b2, b1, w2 = weights.dense
-    hidden = np.tanh((X @ own).reshape(len(X), *b1.shape) + b1)
+    hidden = np.tanh((X @ own).reshape(-1, *b1.shape) + b1)
     return hidden, np.einsum("nsh,sh->ns", hidden, w2) + b2[:, 0]
-
-
-def _batches(rows: FlatRows) -> Iterator[tuple[slice, Indices, Matrix]]:
-    """Cut the rows as `np.array_split` does. A step sums over its batch, as if row by row."""
-    count = math.ceil(rows.n_rows / BATCH_SIZE)
-    size, longer = divmod(rows.n_rows, count)
-    return rows.batches(number * size + min(number, longer) for number in range(count + 1))

@@ -1,6 +1,9 @@
 """`linlab table`, on small simulated files."""
 
+import os
 import re
+import signal
+import sys
 
 import numpy as np
 import pytest
@@ -9,12 +12,14 @@ from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
 from autograder.errors import LinlabError
+from autograder.grading.batch.pool import all_cores
 from reference.hw9 import click_prediction as hw9
 from reference.hw10 import feature_interactions as hw10
 from reference.hw10.table_features import load_split
 from reference.hw10.table_models import FM, LOGISTIC, NETWORK
+from reference.hw10.table_parallel import start
 from reference.hw10.table_scores import score
-from reference.hw10.table_sparse import FlatRows
+from reference.hw10.table_sparse import as_matrix
 from reference.hw10.table_steps import Weights
 from reference.hw10.table_tuning import tune
 from tests.support import linlab
@@ -94,16 +99,16 @@ def test_each_setting_takes_the_step_that_hw10_gives_on_the_whole_matrix(
         dense[indices] = values
     weights, batch = random_weights(model, d, 3), np.array([0, 9, 4])
     starts = [parameters_of(model, weights, column) for column in (0, 1)]
-    model.learn(weights, FlatRows.of(train.rows).take(batch), train.y[batch], RATES, PENALTIES)
+    model.learn(weights, as_matrix(train.rows, d)[batch], train.y[batch], RATES, PENALTIES)
     is_active = X[batch].any(axis=0)[:, None]
-    for column, start in enumerate(starts):
-        assert_allclose(model.predict(start, train.rows), expit(dense_score(X, *start)))
+    for column, first in enumerate(starts):
+        assert_allclose(model.predict(first, train.rows), expit(dense_score(X, *first)))
         stepped = parameters_of(model, weights, column)
-        gradients = dense_gradients(X[batch], train.y[batch], *start)
-        for new, old, gradient in zip(stepped, start, gradients, strict=True):
+        gradients = dense_gradients(X[batch], train.y[batch], *first)
+        for new, old, gradient in zip(stepped, first, gradients, strict=True):
             penalty = PENALTIES[column] * old * is_active if old.ndim == 2 else 0
             assert_allclose(new, old - RATES[column] * (len(batch) * gradient + penalty))
-        scores = model.scores(weights, np.arange(d + 1), X)
+        scores = model.scores(weights, as_matrix(train.rows, d))
         assert_allclose(scores[:, column], dense_score(X, *stepped))
 
 
@@ -112,7 +117,7 @@ def test_each_setting_of_logistic_regression_runs_the_epoch_of_hw9(tmp_path):
     train, *_, d = load_split(write(tmp_path / "log", ["1", *numbered(100)]))
     weights, order = random_weights(LOGISTIC, d, 3), np.random.default_rng(0).permutation(80)
     starts = [parameters_of(LOGISTIC, weights, column) for column in (0, 1)]
-    LOGISTIC.learn(weights, FlatRows.of(train.rows).take(order), train.y[order], RATES, PENALTIES)
+    LOGISTIC.learn(weights, as_matrix(train.rows, d)[order], train.y[order], RATES, PENALTIES)
     for column, [theta] in enumerate(starts):
         setting = RATES[column], PENALTIES[column]
         expected = hw9.sparse_sgd_epoch(train.rows, train.y, theta, *setting, order)
@@ -131,6 +136,33 @@ def test_logistic_regression_matches_scikit_learns(tmp_path):
     assert roc_auc_score(split.test.y, p) > 0.75
     for measure in (roc_auc_score, log_loss):
         assert measure(split.test.y, p) == pytest.approx(measure(split.test.y, theirs), abs=0.01)
+
+
+@pytest.mark.parametrize("model", [LOGISTIC, FM, NETWORK])
+def test_tuning_only_for_the_test_rows_predicts_them_the_same(tmp_path, model):
+    rng = np.random.default_rng(0)
+    lines = [f"{i % 2} {1 + i % 2}:1 {3 + rng.integers(150)}:1" for i in range(200)]
+    train, validation, test, d = load_split(write(tmp_path / "log", lines))
+    whole, part = (tune(model, train, validation, d, 0, rows) for rows in (None, test.rows))
+    assert whole[1:] == part[1:]
+    assert_allclose(part.predict(test.rows), whole.predict(test.rows))
+    assert not np.allclose(part.predict(train.rows), whole.predict(train.rows))
+
+
+def test_work_in_another_process_gives_its_result_or_its_error():
+    def refuse():
+        raise LinlabError("diverged")
+
+    large, refused = start(lambda: np.arange(10**5)), start(refuse)
+    assert large().sum() == 4999950000
+    with pytest.raises(LinlabError, match="diverged"):
+        refused()
+
+
+@pytest.mark.skipif(sys.platform != "linux" or all_cores() == 1, reason="nothing is forked")
+def test_training_that_is_killed_is_an_error_and_no_wait_for_ever():
+    with pytest.raises(LinlabError, match="lower --rows"):
+        start(lambda: os.kill(os.getpid(), signal.SIGKILL))()
 
 
 def test_intervals_have_the_textbook_width_and_differences_are_paired():
