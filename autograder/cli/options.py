@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from autograder import __version__
+
 RUNNING_PANEL = "Running"
 
 
@@ -46,3 +48,18 @@ Jobs = Annotated[
         rich_help_panel=RUNNING_PANEL,
     ),
 ]
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"linlab {__version__}")
+        raise typer.Exit
+
+
+def common_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Auto-graded homework on linear models."""

@@ -1,8 +1,7 @@
 """Declares the students' commands, which are all that a bundle has."""
 
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,9 +11,6 @@ from autograder.cli.problems import problems
 from autograder.cli.running import Commands, make_app, run
 from autograder.errors import LinlabError
 from autograder.messages import Message
-
-if TYPE_CHECKING:
-    from autograder.student.target import Target
 
 Words = Annotated[
     list[str] | None,
@@ -46,18 +42,14 @@ def check(
         raise LinlabError(Message("error.one_mode"))
     if hidden and debug:
         raise LinlabError(Message("error.debug_is_public"))
-    from autograder.sandbox.launch import starting_early
+    from autograder.cli.commands import check as commands
 
-    # The workers' interpreter starts on another core while this one imports all the rest.
-    with nullcontext() if debug or watch else starting_early() as start:
-        from autograder.cli.commands import check as commands
-
-        target = _target(words, course, lang)
-        if debug:
-            return commands.debug(target)
-        if watch:
-            return commands.watch(target, encoding, hidden)
-        return commands.check(target, encoding, json, hidden, start)
+    target = commands.target_of(words, course, lang)
+    if debug:
+        return commands.debug(target)
+    if watch:
+        return commands.watch(target, encoding, hidden)
+    return commands.check(target, encoding, json, hidden)
 
 
 def submit(
@@ -76,16 +68,17 @@ def submit(
     lang: Lang = None,
 ) -> int:
     """Pack your work into a zip to hand in, and print a receipt. Failing tests do not stop it."""
+    from autograder.cli.commands.check import target_of
     from autograder.cli.commands.submit import submit
 
-    return submit(_target(words, course, lang), out, encoding)
+    return submit(target_of(words, course, lang), out, encoding)
 
 
 def hint(words: Words = None, course: CourseFolder = None, lang: Lang = None) -> int:
     """Give an exercise's next hint. The default is the first exercise that does not pass."""
     from autograder.cli.commands import check as commands
 
-    return commands.hint(_target(words, course, lang))
+    return commands.hint(commands.target_of(words, course, lang))
 
 
 def list_progress(course: CourseFolder = None, lang: Lang = None) -> int:
@@ -94,16 +87,6 @@ def list_progress(course: CourseFolder = None, lang: Lang = None) -> int:
 
     use_language(lang, course)
     return commands.list_progress(course)
-
-
-def _target(words: list[str] | None, course: Path | None, lang: str | None) -> "Target":
-    """Return what the words mean, and print in the language from here on."""
-    from autograder.student.target import find_target
-
-    use_language(lang, course)
-    target = find_target(words or [], course)
-    use_language(lang, target.assignment.course, [target.assignment.name])
-    return target
 
 
 COMMANDS: Commands = {

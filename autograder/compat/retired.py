@@ -7,6 +7,7 @@ from typing import NamedTuple
 from autograder.course.engine import engine_files as _engine_files
 from autograder.course.layout import Assignment, Audience, Course
 from autograder.grading.prefetch import RecordedCalls
+from autograder.grading.stand_ins.helping import ask_reference
 from autograder.sandbox.wire import Packed
 
 HANDOUT_NAME = "handout.md"
@@ -54,6 +55,12 @@ def data_files(course: Path) -> list[tuple[str, bytes]]:
 def engine_files() -> list[tuple[str, bytes]]:
     """Return the engine that students get, with each file's path in a bundle."""
     return list(_engine_files(Audience.STUDENTS).items())
+
+
+class StandIn:
+    """Answers calls from the reference. `KnownAnswers` now does the remembering."""
+
+    answer = staticmethod(ask_reference)
 
 
 class Comparison(NamedTuple):

@@ -19,7 +19,8 @@ _INCLUDED = {
         "__init__.py", "py.typed", "compat", "messages", "student", "update",
         "cli/__init__.py", "cli/options.py", "cli/output.py", "cli/running.py", "cli/spelling.py",
         "cli/student.py", "cli/commands/__init__.py", "cli/commands/check.py",
-        "cli/commands/debug.py", "cli/commands/submit.py", "data/__init__.py", "data/shipped.py",
+        "cli/commands/debug.py", "cli/commands/submit.py",
+        "data/__init__.py", "data/shipped.py",
         "reports/__init__.py", "reports/progress.py", "reports/terminal.py", "reports/wording.py",
         "reports/sheets", "cli/problems.py", "cli/commands/sheets/__init__.py",
         "cli/commands/sheets/problems.py", "translation/__init__.py", "translation/docstrings.py",
@@ -32,6 +33,7 @@ FOR_NBGRADER = tuple(
 )
 # These two helpers of hidden tests would give away edge cases, and an exercise.
 _NOT_FOR_STUDENTS = ("autograder/testing/edges.py", "autograder/testing/slopes.py")
+_MAIN_FOR_STUDENTS = b"from autograder.cli import main_for_students\n\nmain_for_students()\n"
 # A release adds the catalogues of its own language, compiled.
 _CATALOGUES, _NEEDS_BABEL = "messages/locale/", "autograder/messages/po.py"
 
@@ -47,7 +49,7 @@ def engine_files(audience: Audience, *more: str) -> dict[str, bytes]:
     if audience is Audience.STUDENTS:
         for name in (*_NOT_FOR_STUDENTS, _NEEDS_BABEL):
             files.pop(name, None)
-        files["autograder/__main__.py"] = b"from autograder.cli.student import main\n\nmain()\n"
+        files["autograder/__main__.py"] = _MAIN_FOR_STUDENTS
     return files
 
 

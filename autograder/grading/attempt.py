@@ -18,7 +18,7 @@ from autograder.grading.failed_examples import FailedExample, clearest, more_fai
 from autograder.grading.growth import forecast_test
 from autograder.grading.prefetch import Batch, Prefetched, prefetch
 from autograder.grading.proxy import Call, Caller, Student
-from autograder.grading.stand_ins import Helped
+from autograder.grading.stand_ins.helping import Helped
 from autograder.grading.suite import Suite
 from autograder.messages import Message, has_id
 from autograder.messages.text import sentences
@@ -51,7 +51,7 @@ class Try(NamedTuple):
     result: ExerciseResult
     # This is the whole submission, or a reading of it that leaves later work out.
     reading: SandboxedModule
-    # These two are as in `stand_ins.Helped`, if the reference answered for other exercises.
+    # These two are as in `helping.Helped`, if the reference answered for other exercises.
     calls: Mapping[Packed, str] = {}
     extended: Sequence[str] = ()
     # In that case, this opens a program with the same stand-ins again.

@@ -1,6 +1,6 @@
 """Charges each mistake once, by retrying an exercise with the reference's other exercises."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from autograder.course.manifest import Exercise
 from autograder.grading.attempt import Attempt, Try
-from autograder.grading.stand_ins import Finding, StandIns
+from autograder.grading.prefetch import Batch
+from autograder.grading.stand_ins.helping import Finding, Helped, StandIns
 from autograder.grading.suite import Suite
 from autograder.messages import Message
 from autograder.result import ExerciseResult
@@ -23,9 +24,13 @@ class _Run(Protocol):
     cautions: list[str]
     results: dict[str, ExerciseResult]
     exercises: dict[str, Exercise]
+    exercises_called_by: Callable[[str], list[str]]
 
+    def look_ahead(self) -> None: ...
     def own_try(self, name: str) -> Try: ...
-    def attempt(self, exercise: Exercise, program: SandboxedModule) -> Attempt: ...
+    def attempt(
+        self, exercise: Exercise, program: SandboxedModule, batches: Sequence[Batch] = ()
+    ) -> Attempt: ...
     def other_readings(self, tried: Try) -> Iterator[SandboxedModule]: ...
     def reading_of(self, name: str) -> SandboxedModule: ...
     def diagnose(
@@ -39,6 +44,21 @@ class FollowThrough:
     def __init__(self, run: _Run, suite: Suite, stand_ins: StandIns) -> None:
         self._run, self._stand_ins = run, stand_ins
         self._has_reference = suite.kind == "hidden"
+
+    def excuse(self, exercise: Exercise, batches: Sequence[Batch]) -> Try | None:
+        """Return a try with the failing helpers replaced, if it passes.
+
+        Its calls are prefetched, so a failure is no verdict. That is left to `retry`.
+        """
+        failing, _ = self._helpers_of(exercise.name)
+        if not failing:
+            return None
+        program = self._run.program
+        self._run.look_ahead()
+        program.stop()
+        with self._stand_ins.helping(exercise.name, program, failing) as helped:
+            attempt = self._attempt(exercise, helped, batches)
+        return Try(attempt, attempt.result, program) if attempt and not attempt.failure else None
 
     def retry(self, exercise: Exercise, own: Try) -> Try:
         """Return the try that counts. The public tests only name the helpers to fix first."""
@@ -54,7 +74,7 @@ class FollowThrough:
     def _helpers_of(self, name: str) -> tuple[list[str], list[str]]:
         """Return the helpers that the reference may answer for: the failing, and the passing."""
         failing, passing = list[str](), list[str]()
-        for helper in self._run.program.exercises_called_by(name):
+        for helper in self._run.exercises_called_by(name):
             if helper in self._run.exercises and self._may_help(helper, name):
                 (passing if self._status_of(helper) == "passed" else failing).append(helper)
         return failing, passing
@@ -63,7 +83,7 @@ class FollowThrough:
         """Refuse a circle, or exercises that only call one another would all earn credit."""
         if helper in self._run.results:
             return name not in self._helped_by(helper)
-        is_circular = name in self._run.program.exercises_called_by(helper)
+        is_circular = name in self._run.exercises_called_by(helper)
         return not is_circular and self._status_of(helper) != "unattempted"
 
     def _status_of(self, name: str) -> str:
@@ -151,14 +171,19 @@ class FollowThrough:
             self._stand_ins.helping, exercise.name, reading, failing, passing, mimics=mimics
         )
         with helping() as helped:
-            attempt = self._run.attempt(exercise, helped.program)
-            if not helped.asked:
+            if not (attempt := self._attempt(exercise, helped)):
                 return None
-            asked = [name for name in self._run.exercises if name in helped.asked]
-            attempt.result.follow_through = asked
             calls, extended = dict(helped.calls), sorted(helped.extended)
             diagnosed = self._run.diagnose(attempt, helped.program, reading)
         return diagnosed._replace(calls=calls, extended=extended, helping=helping)
+
+    def _attempt(
+        self, exercise: Exercise, helped: Helped, batches: Sequence[Batch] = ()
+    ) -> Attempt | None:
+        attempt = self._run.attempt(exercise, helped.program, batches)
+        asked = [name for name in self._run.exercises if name in helped.asked]
+        attempt.result.follow_through = asked
+        return attempt if asked else None
 
     def _report(
         self, own: ExerciseResult, helped: ExerciseResult, suspects: list[str], doubt: str

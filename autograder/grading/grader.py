@@ -16,7 +16,7 @@ from autograder.grading.prefetch import CallRecorder
 from autograder.grading.readings import readings_down_to
 from autograder.grading.sheets.handed import HandedSheet
 from autograder.grading.sheets.suite import for_sheet
-from autograder.grading.stand_ins import StandIns
+from autograder.grading.stand_ins.helping import StandIns
 from autograder.grading.steps import GradingRun, Tools
 from autograder.grading.suite import Suite
 from autograder.messages import Message

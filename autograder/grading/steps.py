@@ -1,7 +1,7 @@
 """The steps of grading a submission: load, attempt, confirm, follow through, diagnose, locate."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
@@ -17,10 +17,10 @@ from autograder.diagnosis.notes import (
 from autograder.grading.attempt import Attempt, CallObserver, Try, attempt_exercise
 from autograder.grading.follow_through import FollowThrough
 from autograder.grading.locate.locator import Locator
-from autograder.grading.prefetch import CallRecorder
+from autograder.grading.prefetch import Batch, CallRecorder
 from autograder.grading.readings import changes_a_name, readings_down_to
 from autograder.grading.sheets.handed import HandedSheet
-from autograder.grading.stand_ins import StandIns
+from autograder.grading.stand_ins.helping import StandIns
 from autograder.grading.suite import Suite
 from autograder.messages import Message, has_id
 from autograder.messages.text import sentences
@@ -30,6 +30,8 @@ from autograder.sandbox.protocol import FaultError, StalledError
 from autograder.submissions.submission import Submission
 
 _T = TypeVar("_T")
+# An attempt with one of these statuses counts only if a new worker made it, call by call.
+_CONFIRMED = ("failed", "error", "crashed")
 
 
 class Tools(NamedTuple):
@@ -61,8 +63,11 @@ class GradingRun:
             for exercise in tools.suite.assignment.manifest.exercises
             if submission.only is None or exercise.name in submission.only
         }
+        # The answers are kept, so that no worker is started only to ask again.
+        self.exercises_called_by: Callable[[str], list[str]] = cache(program.exercises_called_by)
         self._tools, self._file, self._problem = tools, submission.file, submission.problem
         self._follow_through = FollowThrough(self, tools.suite, tools.stand_ins)
+        self._first_attempts: dict[str, tuple[Attempt, bool]] = {}
         self._own_tries: dict[str, Try] = {}
         self._counted: dict[str, Try] = {}
         self._leftovers: list[str] = []
@@ -100,13 +105,20 @@ class GradingRun:
         if self._problem:
             status, message = self._problem
             return ExerciseResult(exercise.name, status, 0, exercise.points, None, message)
-        best = self.own_try(exercise.name)
+        best = self._excused(exercise) or self.own_try(exercise.name)
         # The reference has another sheet's numbers, so a calculation's own test carries errors.
         if best.is_wrong and not (self.sheet and exercise.name in self.sheet.calculated):
             best = self._follow_through.retry(exercise, best)
         self._keep_remarks(best)
         self._counted[exercise.name] = best
         return best.result
+
+    def _excused(self, exercise: Exercise) -> Try | None:
+        """Return a passing try with stand-ins, which spares confirming and naming a failure."""
+        batches = self._batches(exercise)
+        if batches and self._first_attempt(exercise)[0].result.status in _CONFIRMED:
+            return self._follow_through.excuse(exercise, batches)
+        return None
 
     def locate(self, name: str) -> None:
         """Add the code, the suspect lines and the clues to a wrong answer's result.
@@ -127,31 +139,46 @@ class GradingRun:
         """Return how an exercise does with the student's code alone. It is tried only once."""
         if name not in self._own_tries:
             exercise = self.exercises[name]
-            attempt, is_fresh = self._attempt_with_prefetching(exercise)
+            attempt, is_fresh = self._first_attempt(exercise)
             if not is_fresh:
                 attempt = self._confirm(exercise, attempt)
             first = self.diagnose(attempt, self.program, self.program)
             self._own_tries[name] = self._set_later_work_aside(exercise, first)
         return self._own_tries[name]
 
-    def attempt(self, exercise: Exercise, program: SandboxedModule) -> Attempt:
-        """Run an exercise's tests call by call."""
-        return attempt_exercise(self._tools.suite, exercise, program, self._tools.observer)
+    def attempt(
+        self, exercise: Exercise, program: SandboxedModule, batches: Sequence[Batch] = ()
+    ) -> Attempt:
+        """Run an exercise's tests. Any call that is not in `batches` is made by itself."""
+        return attempt_exercise(self._tools.suite, exercise, program, self._tools.observer, batches)
 
-    def _attempt_with_prefetching(self, exercise: Exercise) -> tuple[Attempt, bool]:
-        """Run an exercise's tests, and say whether the worker had made no other call before."""
-        suite, observer = self._tools.suite, self._tools.observer
-        if suite.tests[exercise.name][0].scale_seconds:
-            self.program.stop()  # A new worker costs far less than confirming a failure at scale.
-        is_used = bool(self._own_tries) and self.program.is_running
+    def _batches(self, exercise: Exercise) -> list[Batch]:
         # Replies that passed on one student's sheet may be wrong on another's.
-        batches = [] if observer or self.sheet else self._tools.recorder.runs(exercise.name)
-        attempt = attempt_exercise(suite, exercise, self.program, observer, batches)
-        return attempt, not (is_used or batches)
+        is_singly = self._tools.observer or self.sheet
+        return [] if is_singly else self._tools.recorder.runs(exercise.name)
+
+    def _first_attempt(self, exercise: Exercise) -> tuple[Attempt, bool]:
+        """Run an exercise's tests once, and say whether the worker had made no other call."""
+        if exercise.name not in self._first_attempts:
+            if self._tools.suite.tests[exercise.name][0].scale_seconds:
+                self.program.stop()  # A new worker costs less than confirming a failure at scale.
+            is_used = bool(self._first_attempts) and self.program.is_running
+            batches = self._batches(exercise)
+            attempt = self.attempt(exercise, self.program, batches)
+            self._first_attempts[exercise.name] = attempt, not (is_used or batches)
+        return self._first_attempts[exercise.name]
+
+    def look_ahead(self) -> None:
+        """Make the quick first attempts that remain, before the worker has to be stopped."""
+        for name, exercise in self.exercises.items():
+            is_quick = not any(test.scale_seconds for test in self._tools.suite.tests[name])
+            is_due = is_quick and name not in self.results and self.program.is_running
+            if is_due and self._first_attempt(exercise)[0].result.status in _CONFIRMED:
+                self.exercises_called_by(name)
 
     def _confirm(self, exercise: Exercise, attempt: Attempt) -> Attempt:
         """Repeat a failure in a new worker, since other calls may have left a bad state."""
-        if attempt.result.status not in ("failed", "error", "crashed"):
+        if attempt.result.status not in _CONFIRMED:
             return attempt
         self.program.stop()
         return self.attempt(exercise, self.program)

@@ -16,7 +16,7 @@ _SEPARATORS = ("list", "and", "or", "clauses", "sentences")
 _COURSE_TEXT = ("cause", "concept", "cover", "expected", "hint", "parts", "title", "what")
 # These are Chinese and Japanese characters and their punctuation, which take no space between them.
 _UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]"
-_NEEDLESS_SPACE = re.compile(f"{_UNSPACED} {_UNSPACED}")
+_NEEDLESS_SPACE = f"{_UNSPACED} {_UNSPACED}"
 
 
 class Message(str):
@@ -78,12 +78,17 @@ def _joined(pieces: Iterable[str]) -> str:
     """
     text = ""
     for piece in pieces:
-        if _NEEDLESS_SPACE.fullmatch(text[-2:] + piece[:1]):
+        if _is_needless_space(text[-2:] + piece[:1]):
             text = text[:-1]
-        elif _NEEDLESS_SPACE.fullmatch(text[-1:] + piece[:2]):
+        elif _is_needless_space(text[-1:] + piece[:2]):
             piece = piece[1:]
         text += piece
     return text
+
+
+def _is_needless_space(three: str) -> bool:
+    # The pattern is slow to compile, and English never needs it.
+    return max(three, default="") > "\u3000" and bool(re.fullmatch(_NEEDLESS_SPACE, three))
 
 
 class _Renderer(Formatter):

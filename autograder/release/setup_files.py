@@ -31,7 +31,7 @@ _FOR_LAB = {
 _LINK = "linlab_link-1"
 _ENTRY_POINTS = """\
 [console_scripts]
-linlab = autograder.cli.student:main
+linlab = autograder.cli:main_for_students
 
 [pytest11]
 linlab = autograder.grading.plugin

@@ -53,6 +53,17 @@ class Message(NamedTuple):
     body: Any
 
 
+class Frame(NamedTuple):
+    """One message as it crosses, with its body still packed."""
+
+    kind: Kind
+    packed: Packed
+
+
+# This takes a packed callback and the way to work out its answer, and returns that answer.
+Recall = Callable[[Packed, Callable[[Packed], Frame]], Frame]
+
+
 class Channel:
     """One end of the conversation. While it waits, it answers the other end's callbacks.
 
@@ -69,6 +80,8 @@ class Channel:
         # called before each callback to a handle.
         self.allowance: Allowance | None = None
         self.before_callback: Callable[[], None] = lambda: None
+        # The grader may set this, to answer a callback that it has met before without unpacking it.
+        self.recall: Recall | None = None
         self.answering = 0
         # The thread that is in conversation holds this lock, since any thread may make a callback.
         self.lock = threading.RLock()
@@ -76,22 +89,15 @@ class Channel:
 
     def send(self, kind: Kind, body: object) -> None:
         """Write one message. In a worker, raise TooLargeError if the grader would refuse it."""
-        packed = (pack_for_grader if self.in_worker else pack)(body, self._export)
-        if self.in_worker and _too_large(len(packed.tree), len(packed.blob)):
-            raise TooLargeError
-        try:
-            self.writer.write(_HEADER.pack(_MAGIC, kind, len(packed.tree), len(packed.blob)))
-            self.writer.write(packed.tree)
-            self.writer.write(packed.blob)
-            self.writer.flush()
-        except OSError as error:
-            raise ChannelClosedError from error
+        self._write(self._frame(kind, body))
 
     def receive(self) -> Message:
         """Return the next message that is not a callback, and answer callbacks until then."""
-        while (message := self._read()).kind is Kind.CALLBACK:
-            self._answer(message.body)
-        return message
+        while True:
+            kind, packed = self._read()
+            if kind is not Kind.CALLBACK:
+                return Message(kind, self._unpack(packed))
+            self._write(self.recall(packed, self._answer) if self.recall else self._answer(packed))
 
     def call_back(self, target: str | int, /, *args: Any, **kwargs: Any) -> Any:
         """Call a function that lives at the other end."""
@@ -115,7 +121,28 @@ class Channel:
         self._exported[handle] = function
         return handle
 
-    def _read(self) -> Message:
+    def _resolve(self, handle: int) -> Callable[..., Any]:
+        return partial(self.call_back, handle)
+
+    def _frame(self, kind: Kind, body: object) -> Frame:
+        packed = (pack_for_grader if self.in_worker else pack)(body, self._export)
+        if self.in_worker and _too_large(len(packed.tree), len(packed.blob)):
+            raise TooLargeError
+        return Frame(kind, packed)
+
+    def _unpack(self, packed: Packed) -> Any:
+        return unpack(packed, self._resolve, self.allowance)
+
+    def _write(self, frame: Frame) -> None:
+        kind, (tree, blob) = frame
+        try:
+            self.writer.write(_HEADER.pack(_MAGIC, kind, len(tree), len(blob)) + tree)
+            self.writer.write(blob)
+            self.writer.flush()
+        except OSError as error:
+            raise ChannelClosedError from error
+
+    def _read(self) -> Frame:
         # The magic number is read alone, so that even a little junk is noticed at once.
         if (first := self._read_exactly(1)) != _MAGIC[:1]:
             raise WireError("not a message")
@@ -126,8 +153,7 @@ class Channel:
         if not self.in_worker and _too_large(tree_size, blob_size):
             raise WireError("too large")
         packed = Packed(self._read_exactly(tree_size), self._read_exactly(blob_size))
-        body = unpack(packed, lambda handle: partial(self.call_back, handle), self.allowance)
-        return Message(_KINDS[kind], body)
+        return Frame(_KINDS[kind], packed)
 
     def _read_exactly(self, size: int) -> bytes:
         data = self.reader.read(size)
@@ -135,8 +161,8 @@ class Channel:
             raise ChannelClosedError
         return data
 
-    def _answer(self, request: object) -> None:
-        match request:
+    def _answer(self, request: Packed) -> Frame:
+        match self._unpack(request):
             case (str() | int() as target, tuple(args), dict(kwargs)):
                 function = (
                     self.named.get(target)
@@ -163,9 +189,9 @@ class Channel:
         finally:
             self.answering -= 1
         try:
-            self.send(*answer)
+            return self._frame(*answer)
         except TooLargeError as error:
-            self.send(*_raised(error))
+            return self._frame(*_raised(error))
 
 
 def _raised(error: Exception) -> tuple[Kind, object]:

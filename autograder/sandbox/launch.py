@@ -10,35 +10,18 @@ import sys
 import tempfile
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any, Self
 
 import psutil
 
 from autograder.messages import Message
+from autograder.sandbox.interpreter import start_python, start_server
 from autograder.sandbox.protocol import NO_LANDLOCK, SandboxError
 from autograder.sandbox.scratch import empty
-
-FORCE_SPAWN = "LINLAB_FORCE_SPAWN"
-
-_NEEDED_PACKAGES = ("autograder", "numpy", "msgspec", "landlockpy", "pyseccomp")
-_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "TMPDIR", "OPENBLAS_")
-_FIXED_VARIABLES = {
-    "PYTHONHASHSEED": "0",
-    "PYTHONBREAKPOINT": "0",
-    "PYTHONUTF8": "1",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-    # Each arena would take 64 MiB of a worker's address space.
-    "MALLOC_ARENA_MAX": "1",
-}
 
 
 @dataclass
@@ -73,43 +56,12 @@ class Launcher(ABC):
         self.close()
 
 
-def _start_python(
-    module: str, variables: dict[str, str], **options: Any
-) -> subprocess.Popen[bytes]:
-    """Run a module's `main` without site-packages, user settings or the grader's secrets."""
-    specs = filter(None, map(find_spec, _NEEDED_PACKAGES))
-    homes = {
-        str(Path(spec.origin).parents[1 if spec.submodule_search_locations else 0]): None
-        for spec in specs
-        if spec.origin
-    }
-    program = (
-        "import sys; standard = sys.path[:]; sys.path += sys.argv[1:];"
-        f"from autograder.sandbox.worker.{module} import main; main(standard)"
-    )
-    kept = {name: value for name, value in os.environ.items() if name.startswith(_KEPT_VARIABLES)}
-    # On Windows a virtual environment's python.exe is a launcher, and uses no CPU itself.
-    python = getattr(sys, "_base_executable", sys.executable)
-    # Most of a worker's modules are imported nowhere else, so it is here that they are compiled.
-    flags = ["-S", "-P", "-B"] if sys.dont_write_bytecode else ["-S", "-P"]
-    return subprocess.Popen(
-        [python, *flags, "-c", program, *homes],
-        env=kept | _FIXED_VARIABLES | variables,
-        start_new_session=True,
-        **options,
-    )
-
-
 class _ForkServer:
     """The grader's end of the conversation with one fork server."""
 
     def __init__(self, user: int | None) -> None:
-        variables = {} if user is None else {"LINLAB_WORKER_USER": str(user)}
-        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        with theirs:
-            self._process = _start_python(
-                "fork_server", variables, stdin=theirs, stdout=subprocess.DEVNULL
-            )
+        self._server = start_server(user)
+        self._control = self._server.control
         self._serial_numbers = itertools.count()
         self.scratch: Path | None = None
         try:
@@ -150,10 +102,7 @@ class _ForkServer:
 
     def close(self) -> None:
         """Hang up, and wait while the server ends its workers and removes its files."""
-        with suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
-        self._control.close()
-        if self._process.wait() < 0 and self.scratch:  # A server that was killed left its files.
+        if self._server.stop() < 0 and self.scratch:  # A server that was killed left its files.
             with suppress(OSError):
                 empty(self.scratch)
                 self.scratch.rmdir()
@@ -206,33 +155,6 @@ class ForkLauncher(Launcher):
         self._server.close()
 
 
-# This waits for a launcher that is starting, and returns it.
-Starting = Callable[[], ForkLauncher]
-
-
-def can_fork() -> bool:
-    """Say whether workers may be forked, which needs Linux and `FORCE_SPAWN` to be unset."""
-    return sys.platform == "linux" and not os.environ.get(FORCE_SPAWN)
-
-
-@contextmanager
-def starting_early() -> Iterator[Starting | None]:
-    """Start a fork server while the caller imports, and give what waits for its launcher.
-
-    The launcher is closed at the end of the block. There is none where workers cannot be forked.
-    """
-    if not can_fork():
-        yield None
-        return
-    with ThreadPoolExecutor(1) as pool:
-        starting = pool.submit(ForkLauncher)
-        try:
-            yield starting.result
-        finally:
-            if not starting.exception():
-                starting.result().close()
-
-
 class SpawnLauncher(Launcher):
     """Starts a new interpreter for each worker. Only the watchdog limits such a worker."""
 
@@ -245,7 +167,7 @@ class SpawnLauncher(Launcher):
         self._guardian = None
         if sys.platform != "win32":
             variables = {"LINLAB_SCRATCH": self._folder.name}
-            self._guardian = _start_python(
+            self._guardian = start_python(
                 "guardian", variables, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0
             )
 
@@ -256,7 +178,7 @@ class SpawnLauncher(Launcher):
 
     def _spawn(self) -> Process:
         scratch = tempfile.TemporaryDirectory(dir=self._folder.name, ignore_cleanup_errors=True)
-        child = _start_python(
+        child = start_python(
             "process",
             dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), scratch.name),
             stdin=subprocess.PIPE,

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 
 import msgspec
 
-from autograder.sandbox.channel import MAX_TREE_BYTES, Kind, restore_generators
+from autograder.sandbox.channel import MAX_TREE_BYTES, Kind, Recall, restore_generators
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.loader import Loader
 from autograder.sandbox.protocol import Fault, FaultError, Reply, Setup, Statement
@@ -80,6 +80,7 @@ class SandboxedModule:
         self.limits = limits
         self.wanted = list(wanted)
         self.stand_ins = stand_ins or {}
+        self._recall: Recall | None = None
         setup = Setup(module, self.wanted, only_needed, dict.fromkeys(self.stand_ins))
         self.loader = Loader(source, self.files, setup, limits.call_seconds, limits.load_seconds)
         self._is_quick = True
@@ -103,10 +104,14 @@ class SandboxedModule:
         parameters: Mapping[str, list[str]] | None = None,
         *,
         mimics: bool = False,
+        recall: Recall | None = None,
     ) -> "SandboxedModule":
-        """Return a copy with stand-ins. Their calls are fitted to `parameters`, where given."""
+        """Return a copy with stand-ins. Their calls are fitted to `parameters`, where given.
+
+        `recall` sees each of the copy's callbacks first, and may know the answer already.
+        """
         other = self._copy()
-        other.stand_ins = stand_ins
+        other.stand_ins, other._recall = stand_ins, recall
         fitted = {name: (parameters or {}).get(name) for name in stand_ins}
         other.loader.setup = msgspec.structs.replace(
             self.loader.setup, stand_ins=fitted, mimics=mimics
@@ -259,7 +264,8 @@ class SandboxedModule:
         began = self.charged
         while self.loader.unparsable is None:
             self.stop()
-            self._worker = worker = RemoteWorker(self.launcher, memory_mib, self.stand_ins)
+            worker = RemoteWorker(self.launcher, memory_mib, self.stand_ins, self._recall)
+            self._worker = worker
             if self.loader.load(worker, lambda: self.charged - began):
                 self._deadline += self.charged - began
                 self._reloading += self.charged - began

@@ -11,7 +11,7 @@ import msgspec
 import psutil
 
 from autograder.messages import Message
-from autograder.sandbox.channel import Channel, ChannelClosedError, Kind
+from autograder.sandbox.channel import Channel, ChannelClosedError, Kind, Recall
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.packing.footprint import Allowance, TooLargeError, growth_limited
 from autograder.sandbox.pipes import Pipes
@@ -41,7 +41,11 @@ class RemoteWorker:
     """The grader's handle on one worker process, which a watchdog holds to its limits."""
 
     def __init__(
-        self, launcher: Launcher, memory_mib: int, stand_ins: Mapping[str, Callable[..., Any]]
+        self,
+        launcher: Launcher,
+        memory_mib: int,
+        stand_ins: Mapping[str, Callable[..., Any]],
+        recall: Recall | None = None,
     ) -> None:
         self.memory_mib = memory_mib
         self.alive = True
@@ -50,7 +54,7 @@ class RemoteWorker:
         self._process = process = launcher.launch(memory_mib)
         pipes = Pipes(process.reader, process.writer)
         self._channel = channel = Channel(pipes.reader, pipes.writer, in_worker=False)
-        channel.named = stand_ins
+        channel.named, channel.recall = stand_ins, recall
         channel.allowance = self._allowance = Allowance(memory_mib * 2**20)
         try:
             channel.receive()

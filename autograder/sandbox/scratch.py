@@ -65,6 +65,7 @@ def _unlinked_sizes(folder: Path, pid: int) -> list[int]:
 
 def _unlinked_mappings(folder: Path, pid: int) -> set[int]:
     """Return the inodes of the folder's deleted files that the process has mapped into memory."""
-    lines = Path(f"/proc/{pid}/maps").read_bytes().splitlines()
+    maps = Path(f"/proc/{pid}/maps").read_bytes()
+    lines = maps.splitlines() if bytes(folder) in maps else []
     deleted = (line for line in lines if line.endswith(b"(deleted)"))
     return {int(line.split()[4]) for line in deleted if bytes(folder) in line}

@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 
 from autograder.messages import Message, has_id
-from autograder.sandbox.launch import FORCE_SPAWN as FORCE_SPAWN
-from autograder.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher, Starting
-from autograder.sandbox.launch import can_fork as can_fork
+from autograder.sandbox.interpreter import FORCE_SPAWN as FORCE_SPAWN
+from autograder.sandbox.interpreter import can_fork as can_fork
+from autograder.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher
 from autograder.sandbox.module import Limits, SandboxedModule
 from autograder.sandbox.protocol import FaultError, SandboxError, StalledError
 
@@ -67,13 +67,11 @@ class Confinement(msgspec.Struct, frozen=True):
     detail: str
 
 
-def open_launcher(
-    *, confine: bool = True, start: Starting | None = None
-) -> tuple[Launcher, Confinement]:
+def open_launcher(*, confine: bool = True) -> tuple[Launcher, Confinement]:
     """Return a launcher, and how its workers are confined.
 
     The launcher confines them if that is wanted and it passes the self-test. Otherwise it spawns
-    them unconfined. `start` is from `launch.starting_early`.
+    them unconfined.
     """
     reason: str
     if not confine:
@@ -84,7 +82,7 @@ def open_launcher(
         reason = Message("confinement.spawn_forced", variable=FORCE_SPAWN)
     else:
         try:
-            return _proven(start() if start else ForkLauncher())
+            return _proven(ForkLauncher())
         except StalledError:
             # Workers import this error's module, so its own text cannot be a message.
             reason = Message("confinement.machine_too_busy")

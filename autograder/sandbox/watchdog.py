@@ -24,6 +24,8 @@ WALL_CLOCK_FACTOR = 30
 # A request may cause the grader this many times its limit in work, through callbacks.
 _CALLBACK_FACTOR = 15
 _TICK = 0.04
+# To measure the scratch folder costs more than the rest of a sample, so it is done less often.
+_DISK_SECONDS = 0.15
 _ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
 # Other systems report every process as running, so there a worker is asleep if it uses under this
 # share of a core. A loop that waits in short naps uses a little, and macOS counts all of it.
@@ -68,7 +70,7 @@ class Watchdog:
         # The first counts the samples in a row in which all the worker's threads slept. The second
         # counts those in a row in which they did so in the worker's own turn.
         self._idle_samples = self._sleeping_samples = 0
-        self._sampled_at = time.monotonic()
+        self._sampled_at = self._disk_checked_at = time.monotonic()
         self._deadlines = _DISARMED
         self._sampling = threading.Lock()
         self._stopping = threading.Event()
@@ -165,6 +167,9 @@ class Watchdog:
             return "timeout"
         if self._wall > deadlines.wall:
             return "stalled"
+        if now - self._disk_checked_at < _DISK_SECONDS:
+            return None
+        self._disk_checked_at = now
         return "disk" if is_over_the_limit(self._process.scratch, self._process.pid) else None
 
     def _threads_sleep(self) -> bool:

@@ -20,7 +20,7 @@ from numpy.random import PCG64, Generator, SeedSequence
 from autograder.sandbox.packing import nodes
 from autograder.sandbox.packing.footprint import BYTES_PER_TREE_BYTE, Allowance, TooLargeError
 from autograder.sandbox.packing.nodes import DType
-from autograder.sandbox.portable import PortableFunction
+from autograder.sandbox.packing.portable import PortableFunction
 
 _DTYPES: dict[Any, DType] = {asarray(0, name).dtype: name for name in get_args(DType)}
 _BY_NAME = {name: dtype for dtype, name in _DTYPES.items()}
@@ -33,8 +33,8 @@ _MOST_PAIRS = 200_000
 # A list that holds one list twice, many levels deep, is small until it is written out.
 _MOST_CONTAINERS = 500_000
 # Most messages are this small, and cannot grow past the least limit, so they are not measured. The
-# exception is one with an odd array: an empty one, or one of over two dimensions.
-_SMALL_TREE, _SMALL_BLOB = 64, 2**14
+# exceptions have many containers or an odd array: an empty one, or one of over two dimensions.
+_SMALL_TREE, _SMALL_BLOB, _FEW_CONTAINERS = 256, 2**14, 16
 _CONTAINERS = frozenset((list, tuple, dict))
 _AS_THEY_ARE = frozenset((bool, float, type(None)))
 
@@ -110,7 +110,7 @@ def unpack(
             return _Unpacker(packed.blob, resolve).value(_decode_within(allowance, packed))
         unpacker = _Unpacker(packed.blob, resolve)
         value = unpacker.value(_decode(packed.tree))
-        if allowance and unpacker.has_odd_array:
+        if allowance and (unpacker.has_odd_array or unpacker.containers > _FEW_CONTAINERS):
             _decode_within(allowance, packed)
         elif allowance:
             allowance.admit(BYTES_PER_TREE_BYTE * len(packed.tree) + len(packed.blob))
@@ -131,6 +131,19 @@ def _decode_within(allowance: Allowance, packed: Packed) -> nodes.Node:
     # While the value is built, the blob exists twice.
     allowance.admit(kept + measurer.object_bytes, max(converted, len(packed.blob)))
     return root
+
+
+def has_handle(packed: Packed) -> bool:
+    """Say whether a value that has been unpacked before holds a callable of its sender's."""
+    pending: list[object] = [_decode(packed.tree)]
+    while pending:
+        if type(node := pending.pop()) is nodes.Handle:
+            return True
+        if isinstance(node, nodes.Tagged) and type(node) is not nodes.Array:
+            pending += msgspec.structs.astuple(node)
+        elif isinstance(node, list | tuple):
+            pending += node
+    return False
 
 
 def copied(value: Any) -> Any:
@@ -176,21 +189,22 @@ class _Packer:
 
     def node(self, value: Any) -> nodes.Node:
         kind = type(value)
-        if kind in _AS_THEY_ARE or (kind is str and value.isascii()):
-            return value  # type: ignore[no-any-return]
-        if kind in (ndarray, float64) and (dtype := _DTYPES.get(value.dtype)):
+        if (kind is ndarray or kind is float64) and (dtype := _DTYPES.get(value.dtype)):
             is_lent = value.nbytes > _LARGE_BYTES and value.flags.c_contiguous
             self.buffers.append(value.data if is_lent else value.tobytes())
             return nodes.Array(dtype, value.shape, kind is float64)
-        if kind is int and value.bit_length() < 64:
+        if kind in _AS_THEY_ARE or (kind is str and value.isascii()):
             return value  # type: ignore[no-any-return]
-        self.containers_left -= kind in _CONTAINERS
-        if self.containers_left < 0:
-            raise TooLargeError
-        if kind is tuple and len(value) < _LONG_SEQUENCE:
-            return nodes.Tuple(list(map(self.node, value)))
-        if (kind is list or kind is dict) and not value:
-            return nodes.List([]) if kind is list else nodes.Dict([])
+        if kind is int:
+            return _integer(value)
+        if kind in _CONTAINERS:
+            self.containers_left -= 1
+            if self.containers_left < 0:
+                raise TooLargeError
+            return self.mapping(value) if kind is dict else self.sequence(value)
+        if isinstance(value, Generator) and isinstance(value.bit_generator, PCG64):
+            bits: Any = value.bit_generator
+            return nodes.Generator(self.node(bits.state), self.node(bits.seed_seq.state))
         if kind is PortableFunction and self.takes_code:
             return nodes.Function(value.code, self.node(value.bound))
         if isinstance(value, str):
@@ -203,40 +217,42 @@ class _Packer:
         if isinstance(value, list | tuple):
             return self.sequence(value)
         if isinstance(value, int):
-            if value.bit_length() < 64:
-                return int(value)
-            return (
-                nodes.BigInt(hex(value)) if value.bit_length() < 1000 else nodes.Opaque("huge int")
-            )
+            return _integer(int(value))
         if isinstance(value, dict):
-            return nodes.Dict([(self.node(key), self.node(item)) for key, item in value.items()])
+            return self.mapping(value)
         if isinstance(value, Real | Decimal):
             return float(value)
-        if isinstance(value, Generator) and isinstance(value.bit_generator, PCG64):
-            bits: Any = value.bit_generator
-            return nodes.Generator(self.node(bits.state), self.node(bits.seed_seq.state))
         if callable(value) and self.export:
             return nodes.Handle(self.export(value))
         if isinstance(value, Opaque):
             return nodes.Opaque(value.type_name)
         return self.array(value)
 
+    def mapping(self, items: dict[Any, Any]) -> nodes.Node:
+        pairs = zip(map(self.node, items), map(self.node, items.values()), strict=True)
+        return nodes.Dict(list(pairs) if items else [])
+
     def sequence(self, items: list[Any] | tuple[Any, ...]) -> nodes.Node:
         is_tuple = isinstance(items, tuple)
-        if len(items) >= _LONG_SEQUENCE and isinstance(items[0], int | float | generic):
+        if len(items) >= _LONG_SEQUENCE and (compact := self.compact(items, is_tuple)):
+            return compact
+        return (nodes.Tuple if is_tuple else nodes.List)([*map(self.node, items)])
+
+    def compact(self, items: Sequence[Any], is_tuple: bool) -> nodes.Node:
+        """Return the node of a long sequence whose items can go in the blob, or else None."""
+        if isinstance(items[0], int | float | generic):
             numbers = _as_numbers(items)
             if numbers is not None and numbers.ndim == 1 and numbers.dtype.kind != "c":
                 dtype: Any = "float64" if numbers.dtype.kind == "f" else "int64"
                 self.buffers.append(numbers.astype(dtype, copy=False).tobytes())
                 return nodes.Numbers(dtype, len(numbers), is_tuple)
-        is_long_list = not is_tuple and _LONG_SEQUENCE <= len(items) <= _MOST_PAIRS - self.pairs
-        if is_long_list and (sides := _as_sides(items)):
+        if not is_tuple and len(items) <= _MOST_PAIRS - self.pairs and (sides := _as_sides(items)):
             self.pairs += len(items)
             for side in sides:
                 self.buffers.append(asarray(list(map(len, side)), "int64").tobytes())
                 self.buffers.append(concatenate(side).tobytes())
             return nodes.Pairs(len(items), (_DTYPES[sides[0][0].dtype], _DTYPES[sides[1][0].dtype]))
-        return (nodes.Tuple if is_tuple else nodes.List)(list(map(self.node, items)))
+        return None
 
     def array(self, value: Any) -> nodes.Node:
         numbers = _as_numbers(value)
@@ -248,6 +264,12 @@ class _Packer:
         if self.strict:
             raise TypeError(f"{type(value).__name__} is not plain data")
         return nodes.Opaque(type(value).__name__[:80])
+
+
+def _integer(value: int) -> nodes.Node:
+    if (bits := value.bit_length()) < 64:
+        return value
+    return nodes.BigInt(hex(value)) if bits < 1000 else nodes.Opaque("huge int")
 
 
 def _as_sides(items: Sequence[Any]) -> list[tuple[ndarray[Any, Any], ...]] | None:
@@ -282,7 +304,7 @@ class _Unpacker:
         self.blob = blob
         self.offset = 0
         self.has_odd_array = False
-        self.pairs = 0
+        self.pairs = self.containers = 0
         self.resolve = resolve
 
     def value(self, node: nodes.Node) -> Any:
@@ -293,16 +315,21 @@ class _Unpacker:
             if not size or len(node.shape) > 2:
                 self.has_odd_array = True
             return array[()] if node.is_scalar else array
-        if type(node) is nodes.Tuple:
-            return tuple(map(self.value, node.items))
         if not isinstance(node, nodes.Tagged):
             return node
+        self.containers += 1
+        if type(node) is nodes.Tuple:
+            return tuple(map(self.value, node.items))
         if type(node) is nodes.List:
             return list(map(self.value, node.items))
         if type(node) is nodes.Dict:
             if not node.items:
                 return {}
             return {self.value(key): self.value(item) for key, item in node.items}
+        if type(node) is nodes.BigInt:
+            return int(node.digits, 16)
+        if type(node) is nodes.Generator:
+            return self.generator(node)
         match node:
             case nodes.Numbers():
                 numbers = self.take(node.dtype, (node.length,)).tolist()
@@ -314,14 +341,10 @@ class _Unpacker:
                 return list(
                     zip(*(self.vectors(dtype, node.length) for dtype in node.dtypes), strict=True)
                 )
-            case nodes.BigInt():
-                return int(node.digits, 16)
             case nodes.Handle():
                 return self.resolve(node.number) if self.resolve else Opaque("function")
             case nodes.Function():
                 return PortableFunction(node.code, self.value(node.bound), copied)
-            case nodes.Generator():
-                return self.generator(node)
             case nodes.Opaque():
                 return Opaque(node.type_name)
 

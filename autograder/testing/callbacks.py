@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
-from autograder.sandbox.portable import MODULES, PortableFunction, prepare
+from autograder.sandbox.packing.portable import MODULES, PortableFunction, prepare
 from autograder.sandbox.wire import copied
 
 _ADVICE = (

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from autograder.sandbox.portable import PortableFunction
+from autograder.sandbox.packing.portable import PortableFunction
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")

@@ -61,7 +61,7 @@ TIED_SCORES = [
 
 
 # The size of a test at scale counts its distinct scores. With the tied ones, that is a million.
-DISTINCT, TRIAL_DISTINCT, MOST_TIED = 900_000, 150_000, 100_000
+DISTINCT, TRIAL_DISTINCT, MOST_TIED = 900_000, 200_000, 100_000
 
 
 @lru_cache(maxsize=2)

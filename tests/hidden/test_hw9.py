@@ -477,7 +477,7 @@ def test_log_loss_is_clipped(student):
 
 @cache
 def flights():
-    """The training arguments but for rng, and the later rows with their labels."""
+    """The training arguments but for rng, the row and column of each later 1, and the labels."""
     records, y = read_records(shipped_path("flights.csv.gz"))
     later, later_y = read_records(Path(__file__).with_name("flights_later.csv.gz"))
     # Numbered unlike a student's own vocabulary, so that weights trained beforehand are no use.
@@ -487,13 +487,15 @@ def flights():
     rows, later_rows = (
         [reference.encode(r, vocabulary) for r in part] for part in (records, later)
     )
-    return (FixedList(rows), y, len(vocabulary)), later_rows, later_y
+    owners = np.repeat(np.arange(len(later)), [len(columns) for columns, _ in later_rows])
+    later_entries = owners, np.concatenate([columns for columns, _ in later_rows])
+    return (FixedList(rows), y, len(vocabulary)), later_entries, later_y
 
 
 def measure(theta):
     """The AUC and the log loss of these weights on the later flights."""
-    _, rows, y = flights()
-    p = reference.sparse_predict(rows, theta)
+    _, (owners, columns), y = flights()
+    p = np.exp(-np.logaddexp(0, -theta[0] - np.bincount(owners, theta[columns], len(y))))
     negatives = np.sort(p[y == 0])
     below = sum(np.searchsorted(negatives, p[y == 1], side) for side in ("left", "right")) / 2
     return below.mean() / len(negatives), reference.log_loss(y, p)

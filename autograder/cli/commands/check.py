@@ -3,22 +3,22 @@
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 
+from autograder.cli.output import use_language
 from autograder.errors import LinlabError
 from autograder.messages import Message
 from autograder.reports.progress import print_advice, print_check, print_clues, print_progress
 from autograder.reports.terminal import make_console
 from autograder.result import Result
-from autograder.sandbox.launch import Starting, starting_early
 from autograder.sandbox.selftest import open_launcher
 from autograder.student.hints import print_next_hint
-from autograder.student.target import Target, find_module, student_assignments
+from autograder.student.target import Target, find_module, find_target, student_assignments
 from autograder.submissions.own_files import with_files_beside
 from autograder.submissions.submission import read_submission
 
@@ -27,20 +27,25 @@ if TYPE_CHECKING:
     from autograder.student.checker import Checker
 
 
+def target_of(words: list[str] | None, course: Path | None, lang: str | None) -> Target:
+    """Return what the words mean, and print in the language from here on."""
+    use_language(lang, course)
+    target = find_target(words or [], course)
+    use_language(lang, target.assignment.course, [target.assignment.name])
+    return target
+
+
 @contextmanager
-def open_checkers(
-    *assignments: "Assignment", hidden: bool = False, start: Starting | None = None
-) -> Iterator[list["Checker"]]:
+def open_checkers(*assignments: "Assignment", hidden: bool = False) -> Iterator[list["Checker"]]:
     """Yield a checker for each assignment. They share one launcher of workers."""
-    # The workers' interpreter starts on another core while this one imports the grader.
-    with nullcontext(start) if start else starting_early() as start:
-        with ThreadPoolExecutor(1) as pool:
-            opening = pool.submit(open_launcher, start=start)
-            from autograder.student.checker import Checker
-        launcher, confinement = opening.result()
-        with launcher:
-            kind: SuiteKind = "hidden" if hidden else "public"
-            yield [Checker(assignment, launcher, confinement, kind) for assignment in assignments]
+    # The launcher starts and is tested on another core while this one imports the grader.
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(open_launcher)
+        from autograder.student.checker import Checker
+    launcher, confinement = opening.result()
+    with launcher:
+        kind: SuiteKind = "hidden" if hidden else "public"
+        yield [Checker(assignment, launcher, confinement, kind) for assignment in assignments]
 
 
 def _exit_code(result: Result) -> int:
@@ -67,17 +72,11 @@ def _show_rest(console: Console, result: Result, target: Target) -> None:
         print_advice(console, result, target.assignment.manifest.hidden_tests_cover)
 
 
-def check(
-    target: Target,
-    encoding: str | None,
-    as_json: bool,
-    hidden: bool = False,
-    start: Starting | None = None,
-) -> int:
+def check(target: Target, encoding: str | None, as_json: bool, hidden: bool = False) -> int:
     """Check the target once. The exit code is 0 only if every exercise passes."""
     file, console = target.module(), make_console()
     show_verdicts = None if as_json else partial(_show_verdicts, console)
-    with open_checkers(target.assignment, hidden=hidden, start=start) as [checker]:
+    with open_checkers(target.assignment, hidden=hidden) as [checker]:
         result = checker.check(file, target.exercise, encoding, show_verdicts=show_verdicts)
     if as_json:
         sys.stdout.buffer.write(result.to_json())

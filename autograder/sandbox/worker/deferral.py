@@ -100,12 +100,12 @@ def _names(*nodes: ast.AST | None, stored: bool = False) -> set[str]:
 
 def _attempted(expression: ast.expr | None) -> Any:
     """Wrap an expression so that it gives an `Unavailable` where it would raise."""
-    if not expression or isinstance(expression, ast.Starred) or not _names(expression):
+    if not expression or isinstance(expression, ast.Starred):
         return expression
-    if any(
-        isinstance(node, ast.NamedExpr | ast.Yield | ast.Await) for node in ast.walk(expression)
-    ):
-        return expression  # In a lambda, these would mean something else.
+    kinds = {ast.Name} if type(expression) is ast.Name else set(map(type, ast.walk(expression)))
+    # Without a name nothing can be missing, and in a lambda the others would mean something else.
+    if ast.Name not in kinds or not kinds.isdisjoint((ast.NamedExpr, ast.Yield, ast.Await)):
+        return expression
     place: dict[str, Any] = {"lineno": expression.lineno, "col_offset": expression.col_offset}
     unavailable = ast.Name(BUILTIN_NAME, ast.Load(), **place)
     attempt = ast.Attribute(unavailable, "unless_it_works", ast.Load(), **place)

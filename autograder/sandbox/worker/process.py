@@ -23,7 +23,7 @@ from autograder.sandbox.channel import (
     TooLargeError,
     generator_states,
 )
-from autograder.sandbox.portable import PortableFunction, accept_any_code
+from autograder.sandbox.packing.portable import PortableFunction, accept_any_code
 from autograder.sandbox.protocol import MAX_FRAMES, MAX_TEXT, Raised, Reply, Setup
 from autograder.sandbox.wire import Packed, pack, pack_for_grader, pack_many, unpack, unpack_many
 from autograder.sandbox.worker import imports

@@ -11,6 +11,7 @@ from autograder.sandbox.protocol import BEYOND_THE_HANDOUT
 from autograder.sandbox.worker.mimic import mimicked
 
 _BY_POSITION = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+_ONLY_ITERABLE = Iterator, MappingView
 # A function's new code must have as many free variables as its old code had.
 _FORWARDER = """
 def outer({cells}):
@@ -77,6 +78,8 @@ class _Fitted:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         args = tuple(map(_as_data, args))
+        if len(args) == len(self._parameters) and not (kwargs or self._mimics):
+            return self._target(*args)  # This is the usual call, and a fit makes it at every step.
         kwargs = {name: _as_data(value) for name, value in kwargs.items()}
         given = dict(zip(self._parameters, args, strict=False))
         given |= {self._renamed[name]: kwargs[name] for name in kwargs if name in self._renamed}
@@ -98,4 +101,4 @@ class _Fitted:
 
 def _as_data(value: Any) -> Any:
     """Turn what can merely be iterated into a list, since only data crosses to the grader."""
-    return list(value) if isinstance(value, Iterator | MappingView) else value  # type: ignore[arg-type]
+    return list(value) if isinstance(value, _ONLY_ITERABLE) else value  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 import copy
 import inspect
 import typing
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,17 +12,16 @@ import numpy as np
 
 from autograder.course.modules import import_reference
 from autograder.diagnosis.signatures import same_value
+from autograder.grading.stand_ins.known_answers import KnownAnswers, Question
 from autograder.grading.suite import Suite
 from autograder.messages import Message
-from autograder.sandbox.channel import restore_generators
+from autograder.sandbox.channel import Frame
 from autograder.sandbox.module import SandboxedModule
-from autograder.sandbox.protocol import BEYOND_THE_HANDOUT, FaultError, Reply
+from autograder.sandbox.protocol import BEYOND_THE_HANDOUT, FaultError
 from autograder.sandbox.wire import Packed, pack, unpack
 from autograder.testing.display import show_call, show_value
 
 _MOST_BYTES_KEPT = 2**25
-_LARGEST_KEPT = 4096
-_MOST_KEPT = 10_000
 
 
 class Helped(NamedTuple):
@@ -47,43 +46,15 @@ class Finding(NamedTuple):
     differs_in_form: bool = False
 
 
-class ReferenceCache:
-    """Remembers the reference's small answers, since a class asks much the same things."""
-
-    def __init__(self) -> None:
-        self._known: dict[Packed, Reply] = {}
-
-    def answer(
-        self,
-        reference: SandboxedModule,
-        scale_seconds: float,
-        name: str,
-        /,
-        *args: Any,
-        **kwargs: Any,
-    ) -> Any:
-        """Return what the reference gives for a call."""
-        try:
-            question = pack((name, args, kwargs), strict=True)
-        except TypeError:  # A callback may answer differently each time.
-            question = None
-        if question and (reply := self._known.get(question)):
-            restore_generators(args, kwargs, reply.generator_states)
-            return reply.value
-        try:
-            reply = reference.call(name, args, kwargs, scale_seconds)
-        except FaultError as error:
-            cause = error.fault.raised.text if error.fault.raised else error.fault.kind
-            raise ValueError(f"a correct {name} rejects these arguments ({cause})") from None
-        if question and _is_small(question) and _is_small(pack(reply.value)):
-            if len(self._known) == _MOST_KEPT:
-                self._known.clear()
-            self._known[question] = reply
-        return reply.value
-
-
-def _is_small(packed: Packed) -> bool:
-    return len(packed.tree) + len(packed.blob) <= _LARGEST_KEPT
+def ask_reference(
+    reference: SandboxedModule, scale_seconds: float, name: str, /, *args: Any, **kwargs: Any
+) -> Any:
+    """Return what the reference gives for a call. Its faults become the caller's ValueError."""
+    try:
+        return reference.call(name, args, kwargs, scale_seconds).value
+    except FaultError as error:
+        cause = error.fault.raised.text if error.fault.raised else error.fault.kind
+        raise ValueError(f"a correct {name} rejects these arguments ({cause})") from None
 
 
 class StandIns:
@@ -91,7 +62,8 @@ class StandIns:
 
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
-        self._cache = ReferenceCache()
+        self._answers = KnownAnswers()
+        self._reference: SandboxedModule | None = None
         self._parameters: dict[str, dict[str, Any]] = {}
 
     @contextmanager
@@ -109,30 +81,47 @@ class StandIns:
         One that fails has been charged, so it is answered however it is called. One that passes
         is answered only as the handout says, or its caller's own mistake would go free.
         """
-        assignment, scale_seconds = self._suite.assignment, self._scale_seconds(exercise)
-        asked, calls, bytes_kept = set[str](), dict[Packed, str](), 0
-        extended: set[str] = set()
+        scale_seconds = self._scale_seconds(exercise)
+        asked, extended = set[str](), set[str]()
+        calls, bytes_kept = dict[Packed, str](), 0
+        is_failing = dict.fromkeys(passing, False) | dict.fromkeys(failing, True)
+        answered: list[Question] = []
 
         def answer(name: str, /, *args: Any, **kwargs: Any) -> Any:
-            nonlocal bytes_kept
-            asked.add(name)
-            if kwargs.pop(BEYOND_THE_HANDOUT, False):
-                extended.add(name)
-            if name in failing:
+            is_extended = is_failing[name] and bool(kwargs.pop(BEYOND_THE_HANDOUT, False))
+            if is_failing[name]:
                 args, kwargs = self._as_specified(name, args, kwargs)
-            elif bytes_kept < _MOST_BYTES_KEPT:
-                calls[call := pack((name, args, kwargs))] = name
+            try:
+                return ask_reference(reference, scale_seconds, name, *args, **kwargs)
+            finally:
+                answered.append(Question(name, is_failing[name], is_extended))
+
+        def recall(call: Packed, work_out: Callable[[Packed], Frame]) -> Frame:
+            nonlocal bytes_kept
+            known = self._answers.find(call)
+            # A worker may forge a call, and must get no answer for any other exercise.
+            if known and is_failing.get(known[0].name) == known[0].is_failing:
+                question, frame = known
+            else:
+                answered.clear()
+                frame = work_out(call)
+                if not answered:  # The call was of a test's own callback.
+                    return frame
+                question = answered.pop()
+                self._answers.add(call, question, frame)
+            asked.add(question.name)
+            if question.is_extended:
+                extended.add(question.name)
+            if not question.is_failing and bytes_kept < _MOST_BYTES_KEPT:
+                calls[call] = question.name
                 bytes_kept += len(call.tree) + len(call.blob)
-            return self._cache.answer(reference, scale_seconds, name, *args, **kwargs)
+            return frame
 
         stand_ins = {name: partial(answer, name) for name in (*failing, *passing)}
         parameters = {name: list(self._parameters_of(name)) for name in failing}
-        source, names = assignment.reference_source(), assignment.exercise_names
         with (
-            SandboxedModule(
-                program.launcher, source, program.module, names, program.limits
-            ) as reference,
-            program.with_stand_ins(stand_ins, parameters, mimics=mimics) as helped,
+            self._reference_for(program) as reference,
+            program.with_stand_ins(stand_ins, parameters, mimics=mimics, recall=recall) as helped,
         ):
             reference.allow(program.limits.exercise_seconds + scale_seconds)
             yield Helped(helped, asked, calls, extended)
@@ -146,12 +135,9 @@ class StandIns:
     ) -> Finding:
         """Put the calls that the reference answered to the student's own function."""
         scale_seconds, differs_in_form = self._scale_seconds(exercise), False
-        source = self._suite.assignment.reference_source()
         with (
             self.helping(exercise, program, failing) as own,
-            SandboxedModule(
-                program.launcher, source, program.module, [], program.limits
-            ) as reference,
+            self._reference_for(program).without(frozenset()) as reference,
         ):
             own.program.allow(program.limits.exercise_seconds + scale_seconds)
             for call in calls:
@@ -174,6 +160,16 @@ class StandIns:
                     return Finding(is_callers_fault=True)
                 return Finding(doubt=problem)
         return Finding(differs_in_form=differs_in_form)
+
+    def _reference_for(self, program: SandboxedModule) -> SandboxedModule:
+        """Return the reference as a program. It is kept between uses, so it is parsed only once."""
+        if self._reference is None or self._reference.launcher is not program.launcher:
+            assignment = self._suite.assignment
+            source, names = assignment.reference_source(), assignment.exercise_names
+            self._reference = SandboxedModule(
+                program.launcher, source, program.module, names, program.limits
+            )
+        return self._reference
 
     def _scale_seconds(self, exercise: str) -> float:
         return max(test.scale_seconds or 0 for test in self._suite.tests[exercise])

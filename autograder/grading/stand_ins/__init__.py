@@ -1,0 +1,1 @@
+"""The reference stands in for the exercises that another one calls, for follow-through credit."""
