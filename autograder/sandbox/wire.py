@@ -36,6 +36,7 @@ _MOST_CONTAINERS = 500_000
 # exceptions have many containers or an odd array: an empty one, or one of over two dimensions.
 _SMALL_TREE, _SMALL_BLOB, _FEW_CONTAINERS = 256, 2**14, 16
 _CONTAINERS = frozenset((list, tuple, dict))
+_FLOATS = frozenset((float, float64))
 _AS_THEY_ARE = frozenset((bool, float, type(None)))
 
 
@@ -93,7 +94,7 @@ def pack_to_store(value: object) -> Packed:
 
 def pack_for_grader(value: object, export: Export | None = None) -> Packed:
     """Encode a worker's value. Raise TooLargeError if it has too many containers, or a cycle."""
-    packer = _Packer(export, strict=False, most_containers=_MOST_CONTAINERS)
+    packer = _Packer(export, strict=False, is_for_grader=True)
     try:
         return Packed(_encode(packer.node(value)), b"".join(packer.buffers))
     except RecursionError:
@@ -177,11 +178,12 @@ class _Packer:
         self,
         export: Export | None,
         strict: bool,
-        most_containers: float = math.inf,
+        is_for_grader: bool = False,
         takes_code: bool = True,
     ) -> None:
         self.takes_code = takes_code
-        self.containers_left = most_containers
+        self.is_for_grader = is_for_grader
+        self.containers_left = _MOST_CONTAINERS if is_for_grader else math.inf
         self.export = export
         self.strict = strict
         self.buffers: list[bytes | memoryview] = []
@@ -236,7 +238,12 @@ class _Packer:
         is_tuple = isinstance(items, tuple)
         if len(items) >= _LONG_SEQUENCE and (compact := self.compact(items, is_tuple)):
             return compact
-        return (nodes.Tuple if is_tuple else nodes.List)([*map(self.node, items)])
+        if is_tuple:
+            return nodes.Tuple([*map(self.node, items)])
+        # Loops leave NumPy's floats in their lists. They travel as Python's, as in a long list.
+        if self.is_for_grader and _FLOATS.issuperset(map(type, items)):
+            return nodes.List([*map(float, items)])
+        return nodes.List([*map(self.node, items)])
 
     def compact(self, items: Sequence[Any], is_tuple: bool) -> nodes.Node:
         """Return the node of a long sequence whose items can go in the blob, or else None."""

@@ -13,7 +13,7 @@ from autograder.testing import (
     load_reference,
 )
 from autograder.testing.edges import as_arrays, regression_edges
-from autograder.testing.slopes import finite_differences
+from autograder.testing.slopes import finite_differences, slope_of
 from autograder.testing.strategies import (
     arrays,
     matrices,
@@ -173,7 +173,7 @@ def test_objective_of_any_problem(student):
 def test_gradient_is_the_slope_of_the_objective(student, problem):
     """The gradient agrees with finite differences of J."""
     X, y, theta = problem
-    slope = finite_differences(lambda point: reference.mse_objective(X, y, point), theta)
+    slope = slope_of(reference.mse_objective, X, y, theta)
     assert_close(student.mse_gradient(X, y, theta), slope)
 
 

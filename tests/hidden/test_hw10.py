@@ -1,6 +1,7 @@
 """The tests that grade hw10. Each exercise's first test is its ordinary one."""
 
 from functools import lru_cache
+from inspect import unwrap
 
 import numpy as np
 from hypothesis import example, given
@@ -17,7 +18,7 @@ from autograder.testing import (
     parts,
 )
 from autograder.testing.edges import LARGE_SCORES, regression_edges
-from autograder.testing.slopes import finite_differences
+from autograder.testing.slopes import slope_of
 from autograder.testing.strategies import arrays, binary_problems, matrices
 
 reference = load_reference(__file__)
@@ -61,15 +62,21 @@ def networks(draw):
     return X, y, W1, b1, w2, float(draw(arrays((1,), size=1))[0])
 
 
-def slopes_of_the_loss(score, X, y, *parameters):
-    def slope(position):
-        def loss(point):
-            scores = score(X, *parameters[:position], point, *parameters[position + 1 :])
-            return np.mean(np.logaddexp(0, scores) - y * scores)
+def cross_entropy(y, scores):
+    return np.mean(np.logaddexp(0, scores) - y * scores)
 
-        return finite_differences(loss, np.asarray(parameters[position]))
 
-    return [slope(position) for position in range(len(parameters))]
+def fm_loss(X, y, *parameters):
+    return cross_entropy(y, unwrap(reference.fm_score)(X, *parameters))
+
+
+def network_loss(X, y, *parameters):
+    return cross_entropy(y, unwrap(reference.network_score)(X, *parameters))
+
+
+def slopes_of(loss, *arguments):
+    """The gradient for each parameter. They come after X and y."""
+    return [slope_of(loss, *arguments, position=n) for n in range(2, len(arguments))]
 
 
 def descend(gradients, names, parameters, n_steps):
@@ -141,7 +148,7 @@ def test_fm_score_at_scale(student, size=400_000):
 @example(FM)
 def test_fm_gradients_are_the_slopes(student, machine):
     """Each gradient agrees with finite differences of the mean cross-entropy."""
-    slopes = slopes_of_the_loss(reference.fm_score, *machine)
+    slopes = slopes_of(fm_loss, *machine)
     assert_parts_close(student.fm_gradients(*machine), slopes, *FM_NAMES)
 
 
@@ -193,7 +200,7 @@ def test_score_of_any_network(student):
 @example(NETWORK)
 def test_network_gradients_are_the_slopes(student, network):
     """Each gradient agrees with finite differences of the mean cross-entropy."""
-    slopes = slopes_of_the_loss(reference.network_score, *network)
+    slopes = slopes_of(network_loss, *network)
     assert_parts_close(student.network_gradients(*network), slopes, *NETWORK_NAMES)
 
 

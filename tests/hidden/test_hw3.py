@@ -17,7 +17,7 @@ from autograder.testing import (
     parts,
 )
 from autograder.testing.edges import as_arrays, regression_edges
-from autograder.testing.slopes import finite_differences
+from autograder.testing.slopes import slope_of
 from autograder.testing.strategies import (
     penalties,
     regression_problems,
@@ -184,7 +184,7 @@ def test_ridge_objective_of_any_problem(student, lam):
 def test_ridge_gradient_is_the_slope(student, problem, lam):
     """The gradient agrees with finite differences of the objective."""
     X, y, theta = problem
-    slope = finite_differences(lambda point: reference.ridge_objective(X, y, point, lam), theta)
+    slope = slope_of(reference.ridge_objective, X, y, theta, lam, position=2)
     assert_close(student.ridge_gradient(X, y, theta, lam), slope)
 
 

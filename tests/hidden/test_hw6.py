@@ -15,7 +15,7 @@ from autograder.testing import (
     numbers,
 )
 from autograder.testing.edges import LARGE_SCORES, as_arrays, coincidences
-from autograder.testing.slopes import finite_differences
+from autograder.testing.slopes import slope_of
 from autograder.testing.strategies import (
     binary_problems,
     distributions,
@@ -182,12 +182,16 @@ def test_sigmoid_is_stable(student):
         assert_close(student.sigmoid(z), reference.sigmoid(z))
 
 
+def sum_of_sigmoids(z):
+    return reference.sigmoid(z).sum()
+
+
 @exercise("sigmoid_derivative", points=3)
 @given(vectors())
 @example(np.array([-1.0, 2.0]))
 def test_sigmoid_derivative(student, z):
     """It agrees with finite differences of the sigmoid."""
-    slope = finite_differences(lambda point: reference.sigmoid(point).sum(), z)
+    slope = slope_of(sum_of_sigmoids, z)
     assert_close(student.sigmoid_derivative(z), slope)
 
 
@@ -267,7 +271,7 @@ def test_loss_is_stable(student):
 def test_gradient_is_the_slope_of_the_loss(student, problem):
     """The gradient agrees with finite differences of the loss."""
     X, y, theta = problem
-    slope = finite_differences(lambda point: reference.logistic_loss(X, y, point), theta)
+    slope = slope_of(reference.logistic_loss, X, y, theta)
     assert_close(student.logistic_gradient(X, y, theta), slope)
 
 

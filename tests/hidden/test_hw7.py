@@ -14,7 +14,7 @@ from autograder.testing import (
     numbers,
 )
 from autograder.testing.edges import coincidences
-from autograder.testing.slopes import finite_differences
+from autograder.testing.slopes import slope_of
 from autograder.testing.strategies import (
     learning_rates,
     matrices,
@@ -214,7 +214,7 @@ def test_loss_is_stable(student):
 def test_gradient_is_the_slope_of_the_loss(student, problem):
     """The gradient agrees with finite differences of the loss."""
     X, y, W = problem
-    slope = finite_differences(lambda point: reference.softmax_loss(X, y, point), W)
+    slope = slope_of(reference.softmax_loss, X, y, W)
     assert_close(student.softmax_gradient(X, y, W), slope)
 
 

@@ -25,7 +25,7 @@ from autograder.testing.randomness import (
     group_numbers,
     index_arrays,
 )
-from autograder.testing.slopes import finite_differences
+from autograder.testing.slopes import slope_of
 from autograder.testing.strategies import (
     arrays,
     learning_rates,
@@ -128,17 +128,15 @@ def test_objective_is_stable(student):
         assert_agrees(student.l2_objective, reference.l2_objective, *problem, 1e-5)
 
 
-@computed_once
-def slope_of_the_objective(X, y, w, lam):
-    return finite_differences(lambda point: reference.l2_objective(X, y, point, lam), w)
-
-
 @exercise("l2_gradient", points=7)
 @given(signed_problems(), penalties())
 @example(TALL, 0.7)
 def test_gradient_is_the_slope_of_the_objective(student, problem, lam):
     """The gradient agrees with finite differences of the objective."""
-    assert_close(student.l2_gradient(*problem, lam), slope_of_the_objective(*problem, lam))
+    assert_close(
+        student.l2_gradient(*problem, lam),
+        slope_of(reference.l2_objective, *problem, lam, position=2),
+    )
 
 
 @exercise("l2_gradient", points=2)

@@ -56,7 +56,7 @@ def test_ctrl_c_at_any_point_leaves_the_launcher_usable(confined, monkeypatch):
     signalled = []
     with ForkLauncher() as launcher:
         first = launcher._server
-        server = psutil.Process(first._process.pid)
+        server = psutil.Process(first._server.process.pid)
 
         def kill(pid, number, kill=os.kill):
             signalled.append(is_worker := pid in [child.pid for child in server.children()])
@@ -86,7 +86,7 @@ def test_an_unread_exit_code_is_not_taken_for_a_worker(confined, monkeypatch):
             patch.setattr(launcher._server, "_receive", interrupt)
             first.reap()
         second = launcher.launch(64)
-        assert psutil.Process(second.pid).ppid() == launcher._server._process.pid
+        assert psutil.Process(second.pid).ppid() == launcher._server._server.process.pid
         assert first.reap() == second.reap() == -signal.SIGKILL
         for process in (first, second):
             process.reader.close()
@@ -96,8 +96,8 @@ def test_an_unread_exit_code_is_not_taken_for_a_worker(confined, monkeypatch):
 def test_a_fork_server_that_has_gone_is_replaced_until_the_launcher_closes(confined):
     with ForkLauncher() as launcher:
         first = launcher._server
-        first._process.kill()
-        first._process.wait()
+        first._server.process.kill()
+        first._server.process.wait()
         assert ask(launcher) == 7
         assert not first.scratch.exists()
     with pytest.raises(SandboxError):
