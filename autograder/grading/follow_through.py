@@ -26,7 +26,7 @@ class _Run(Protocol):
     exercises: dict[str, Exercise]
     exercises_called_by: Callable[[str], list[str]]
 
-    def look_ahead(self) -> None: ...
+    def make_way(self) -> None: ...
     def own_try(self, name: str) -> Try: ...
     def attempt(
         self, exercise: Exercise, program: SandboxedModule, batches: Sequence[Batch] = ()
@@ -54,8 +54,7 @@ class FollowThrough:
         if not failing:
             return None
         program = self._run.program
-        self._run.look_ahead()
-        program.stop()
+        self._run.make_way()
         with self._stand_ins.helping(exercise.name, program, failing) as helped:
             attempt = self._attempt(exercise, helped, batches)
         return Try(attempt, attempt.result, program) if attempt and not attempt.failure else None
@@ -166,7 +165,7 @@ class FollowThrough:
         mimics: bool = False,
     ) -> Try | None:
         """Try with the reference answering. There is no try if it was never asked."""
-        self._run.program.stop()
+        self._run.make_way()
         helping = partial(
             self._stand_ins.helping, exercise.name, reading, failing, passing, mimics=mimics
         )

@@ -168,13 +168,15 @@ class GradingRun:
             self._first_attempts[exercise.name] = attempt, not (is_used or batches)
         return self._first_attempts[exercise.name]
 
-    def look_ahead(self) -> None:
-        """Make the quick first attempts that remain, before the worker has to be stopped."""
+    def make_way(self) -> None:
+        """Stop the worker for another. It first makes the quick attempts that remain."""
         for name, exercise in self.exercises.items():
-            is_quick = not any(test.scale_seconds for test in self._tools.suite.tests[name])
+            tests = self._tools.suite.tests[name]
+            is_quick = self._batches(exercise) and not any(test.scale_seconds for test in tests)
             is_due = is_quick and name not in self.results and self.program.is_running
             if is_due and self._first_attempt(exercise)[0].result.status in _CONFIRMED:
                 self.exercises_called_by(name)
+        self.program.stop()
 
     def _confirm(self, exercise: Exercise, attempt: Attempt) -> Attempt:
         """Repeat a failure in a new worker, since other calls may have left a bad state."""

@@ -106,14 +106,15 @@ def unpack(
 ) -> Any:
     """Decode bytes that anyone may have written. Raise TooLargeError if over the `allowance`."""
     try:
-        is_small = len(packed.tree) <= _SMALL_TREE and len(packed.blob) <= _SMALL_BLOB
-        if allowance and not is_small:
-            return _Unpacker(packed.blob, resolve).value(_decode_within(allowance, packed))
         unpacker = _Unpacker(packed.blob, resolve)
+        if allowance is None:
+            return unpacker.value(_decode(packed.tree))
+        if len(packed.tree) > _SMALL_TREE or len(packed.blob) > _SMALL_BLOB:
+            return unpacker.value(_decode_within(allowance, packed))
         value = unpacker.value(_decode(packed.tree))
-        if allowance and (unpacker.has_odd_array or unpacker.containers > _FEW_CONTAINERS):
+        if unpacker.has_odd_array or unpacker.containers > _FEW_CONTAINERS:
             _decode_within(allowance, packed)
-        elif allowance:
+        else:
             allowance.admit(BYTES_PER_TREE_BYTE * len(packed.tree) + len(packed.blob))
         return value
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:

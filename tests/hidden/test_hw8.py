@@ -133,10 +133,8 @@ def test_objective_is_stable(student):
 @example(TALL, 0.7)
 def test_gradient_is_the_slope_of_the_objective(student, problem, lam):
     """The gradient agrees with finite differences of the objective."""
-    assert_close(
-        student.l2_gradient(*problem, lam),
-        slope_of(reference.l2_objective, *problem, lam, position=2),
-    )
+    slope = slope_of(reference.l2_objective, *problem, lam, position=2)
+    assert_close(student.l2_gradient(*problem, lam), slope)
 
 
 @exercise("l2_gradient", points=2)

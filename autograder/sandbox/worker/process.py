@@ -40,6 +40,8 @@ _MOST_BYTES_AHEAD = 2**20
 # Stacks count towards the memory limit, and the usual 8 MiB would allow only a few dozen threads.
 _THREAD_STACK_BYTES = 2**21
 _SWITCH_SECONDS = 0.0002
+_MISSING_PACKAGE = imports.Unavailable, Inert
+_EXEMPT_FROM_SNAPSHOTS = int, float, str, Generator, PortableFunction
 _GRADER_PACKAGES = ("autograder", "msgspec", "landlockpy", "pyseccomp")
 
 
@@ -95,8 +97,7 @@ def _as_data(reply: Reply) -> tuple[Any, ...]:
 def _snapshot(argument: Any) -> object:
     if type(argument) is np.ndarray:
         return argument.shape, argument.dtype, argument.tobytes()
-    is_exempt = isinstance(argument, (int, float, str, Generator, PortableFunction))
-    return None if is_exempt else pack(argument)
+    return None if isinstance(argument, _EXEMPT_FROM_SNAPSHOTS) else pack(argument)
 
 
 def _subject_of(error: BaseException) -> str:
@@ -217,16 +218,17 @@ class _Worker:
         if not callable(function := self.module.namespace[name]):
             raise NotCallableError
         self.console.reopen()
-        arguments = (*args, *kwargs.values())
+        arguments = (*args, *kwargs.values()) if kwargs else args
         before = list(map(self.snapshot, arguments))
         reply.value = function(*args, **kwargs)
-        if isinstance(reply.value, imports.Unavailable | Inert):
+        if isinstance(reply.value, _MISSING_PACKAGE):
             float(reply.value)  # This raises the error that names the package.
         if (after := list(map(self.snapshot, arguments))) != before:
             reply.changed_arguments = [
                 index for index, snapshot in enumerate(after) if snapshot != before[index]
             ]
-        reply.generator_states = generator_states(args, kwargs)
+        if Generator in map(type, arguments):
+            reply.generator_states = generator_states(args, kwargs)
 
     def call_each(self, reply: Reply, requests: Any) -> None:
         """Make a batch of calls, and reply with their packed replies. No output is kept.
