@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.course.engine import engine_files as _engine_files
 from autograder.course.layout import Assignment, Audience, Course
 from autograder.grading.prefetch import RecordedCalls
 from autograder.grading.stand_ins.helping import ask_reference
+from autograder.sandbox.module import SandboxedModule
 from autograder.sandbox.wire import Packed
 
 HANDOUT_NAME = "handout.md"
@@ -60,7 +61,17 @@ def engine_files() -> list[tuple[str, bytes]]:
 class StandIn:
     """Answers calls from the reference. `KnownAnswers` now does the remembering."""
 
-    answer = staticmethod(ask_reference)
+    def answer(
+        self,
+        reference: SandboxedModule,
+        scale_seconds: float,
+        name: str,
+        /,
+        *args: Any,
+        **kwargs: Any,
+    ) -> Any:
+        """Return `ask_reference`."""
+        return ask_reference(reference, scale_seconds, name, *args, **kwargs)
 
 
 class Comparison(NamedTuple):

@@ -20,12 +20,11 @@ _LEAST_RATIO, _LEAST_TOTAL_RATIO = 2.5, 9
 # The system counts CPU time in ticks of 10 to 16 ms, so shorter times give no ratio.
 _SHORTEST_SECONDS = 0.04
 # An answer is stopped early only if it is on course for this many times the limit, and has spent
-# this many seconds on quadratic work, in two rounds of trials.
+# more seconds on quadratic work than a hiccup of the machine could add.
 _HOPELESS = 3
-_LEAST_QUADRATIC_SECONDS = 0.25
-_MOST_REPEATS = 2
+_LEAST_QUADRATIC_SECONDS = 0.75
 # The first trial may take this many times as long as would pass at once.
-_FIRST_PATIENCE = 1.25
+_FIRST_PATIENCE = 1.5
 # No trial may take more than this share of the limit, and none starts once they all have.
 _LONGEST_SHARE = 1 / 4
 
@@ -97,14 +96,12 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
         times[size] = trial.seconds  # After a timeout, the true time is longer still.
         if _is_hopeless(list(times.values()), scale.safe_seconds(size)):
             # A machine that has just become busy slows the smaller sizes too, and growth does not.
-            for _ in range(_MOST_REPEATS):
-                again = [measure(each, longest) for each in list(times)[-3:]]
-                if any(each.outcome == "other" for each in again):
-                    return "unknown"
-                if _is_hopeless([each.seconds for each in again], scale.safe_seconds(size)):
-                    return "quadratic"
-                if any(each.outcome == "timeout" for each in again):
-                    break
+            again = [measure(smaller, longest) for smaller in list(times)[-3:-1]]
+            repeated = [*(each.seconds for each in again), trial.seconds]
+            if all(each.outcome == "right" for each in again) and _is_hopeless(
+                repeated, scale.safe_seconds(size)
+            ):
+                return "quadratic"
         if trial.outcome == "timeout" or sum(times.values()) > longest:
             break
     return "unknown"

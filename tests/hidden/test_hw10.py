@@ -136,7 +136,7 @@ def many_features(d):
 
 
 # In a trial, the features are still too many to number in 16 bits, and their pairs in 31.
-@exercise("fm_score", points=8, scale_seconds=20, trial_size=70_000)
+@exercise("fm_score", points=8, scale_seconds=20, trial_size=85_000)
 def test_fm_score_at_scale(student, size=400_000):
     """With 400,000 features, the time and the memory are linear in d."""
     arguments, expected = many_features(size)

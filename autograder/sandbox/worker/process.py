@@ -10,6 +10,8 @@ import site
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain
 from typing import Any, NoReturn
 
 import msgspec
@@ -40,6 +42,8 @@ _MOST_BYTES_AHEAD = 2**20
 # Stacks count towards the memory limit, and the usual 8 MiB would allow only a few dozen threads.
 _THREAD_STACK_BYTES = 2**21
 _SWITCH_SECONDS = 0.0002
+# A longer list of sparse rows is compared by its bytes alone, which is several times quicker.
+_MANY_ROWS = 256
 _MISSING_PACKAGE = imports.Unavailable, Inert
 _EXEMPT_FROM_SNAPSHOTS = int, float, str, Generator, PortableFunction
 _GRADER_PACKAGES = ("autograder", "msgspec", "landlockpy", "pyseccomp")
@@ -97,6 +101,9 @@ def _as_data(reply: Reply) -> tuple[Any, ...]:
 def _snapshot(argument: Any) -> object:
     if type(argument) is np.ndarray:
         return argument.shape, argument.dtype, argument.tobytes()
+    if type(argument) is list and len(argument) > _MANY_ROWS and type(argument[0]) is tuple:
+        with suppress(TypeError, ValueError, BufferError):  # Only tuples of arrays can be joined.
+            return len(argument), b"".join(chain.from_iterable(argument))
     return None if isinstance(argument, _EXEMPT_FROM_SNAPSHOTS) else pack(argument)
 
 

@@ -36,6 +36,7 @@ def test_extra(student):
 ANSWERS = {
     "unwritten": stub(),
     "mistaken": with_mistakes("hw6", "falling_sigmoid", "clips_probabilities"),
+    "wrong, and calls a wrong one": with_mistakes("hw6", "falling_sigmoid", "sums_the_gradient"),
     "changes its argument": solution(logistic_loss="theta *= 2\nreturn 0.5"),
     "fails only at first": solution(sigmoid=f"{COUNTED}1 / (sigmoid.calls - 1)\n{RIGHT}"),
     "prints, then fails": solution(entropy="print(p)\nreturn len(p) > 3 or cross_entropy(p, p)"),
@@ -144,3 +145,16 @@ def test_the_quick_comparisons_miss_nothing(size, got, wanted):
     actual.flat[-1], expected.flat[-1] = got, wanted
     with pytest.raises(AssertionError):
         assert_close(actual[()], expected[()])
+
+
+def test_a_wrong_helper_costs_one_worker_for_each_exercise_that_it_spoils(
+    sandbox, suite_of, monkeypatch
+):
+    grader, started = Grader(suite_of("hw6"), *sandbox), []
+    work = Submission("", "a.py", with_mistakes("hw6", "falling_sigmoid"))
+    grader.grade(work, locate=False)
+    launch = sandbox[0].launch
+    monkeypatch.setattr(sandbox[0], "launch", lambda mib: started.append(mib) or launch(mib))
+    spoiled = [each for each in grader.grade(work, locate=False).exercises if each.follow_through]
+    # The other two are the first worker, and the one that confirms the helper's failure.
+    assert len(spoiled) > 2 and len(started) == len(spoiled) + 2

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from autograder.course.modules import import_reference
+from autograder.sandbox.module import Limits, SandboxedModule
 from tests.support import ASSIGNMENTS, exercise_of, losses, solution, stub, with_mistakes
 
 
@@ -145,3 +146,12 @@ def test_unseeded_randomness_gives_the_same_result_each_time(grade):
         return random.random() + np.random.rand() + np.random.default_rng().random()
     """
     assert grade(solution(gaussian_kl=body)) == grade(solution(gaussian_kl=body))
+
+
+@pytest.mark.parametrize("change", ["rows[-1][1][0] += 1", "rows.reverse()", "rows.pop()"])
+def test_a_change_to_a_long_list_of_rows_is_seen(sandbox, change):
+    source = f"def changes(rows): {change}\ndef reads(rows): return len(rows)"
+    rows = [(np.array([n]), np.ones(1)) for n in range(300)]
+    with SandboxedModule(sandbox[0], source, "sample", [], Limits()) as program:
+        assert program.call("changes", (rows,), {}).changed_arguments == [0]
+        assert program.call("reads", (rows,), {}).changed_arguments == []

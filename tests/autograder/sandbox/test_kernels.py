@@ -14,7 +14,7 @@ import pytest
 
 from autograder.errors import LinlabError
 from autograder.grading.batch.options import RunOptions, confined_launcher
-from autograder.sandbox import launch
+from autograder.sandbox import interpreter
 from autograder.sandbox.launch import ForkLauncher
 from autograder.sandbox.module import Limits, SandboxedModule
 from autograder.sandbox.protocol import FaultError
@@ -68,8 +68,8 @@ def imitate(confined, tmp_path, monkeypatch):
         # The fork server searches the folders of these modules in order.
         (tmp_path / "first/imitated_kernel.py").touch()
         monkeypatch.syspath_prepend(tmp_path / "first")
-        packages = ("imitated_kernel", *launch._NEEDED_PACKAGES)
-        monkeypatch.setattr(launch, "_NEEDED_PACKAGES", packages)
+        packages = ("imitated_kernel", *interpreter._NEEDED_PACKAGES)
+        monkeypatch.setattr(interpreter, "_NEEDED_PACKAGES", packages)
 
     return imitate
 

@@ -12,7 +12,15 @@ from hypothesis.extra import numpy as npst
 
 from autograder.sandbox.module import Limits, SandboxedModule
 from autograder.sandbox.protocol import FaultError
-from autograder.sandbox.wire import FixedList, Opaque, Packed, WireError, pack, unpack
+from autograder.sandbox.wire import (
+    FixedList,
+    Opaque,
+    Packed,
+    WireError,
+    pack,
+    pack_for_grader,
+    unpack,
+)
 
 seeded = settings(max_examples=200, derandomize=True, database=None, deadline=None)
 ARRAYS = npst.arrays(
@@ -147,3 +155,10 @@ def test_a_callbacks_error_reaches_the_student_as_its_type_and_text(call):
 def test_a_generator_advances_as_if_it_were_shared(call):
     rng, expected = np.random.default_rng(1), np.random.default_rng(1).random(4).tolist()
     assert [call("draw", rng), *call("lend", lambda r: r.random(), rng), rng.random()] == expected
+
+
+def test_a_list_of_numpys_floats_reaches_the_grader_as_plain_floats():
+    value = [np.float64(0.1), 2.0], [np.float64(0.1), 2], [np.float32(0.5)]
+    arrived = unpack(pack_for_grader(value))
+    assert arrived == value
+    assert [type(each[0]) for each in arrived] == [float, np.float64, np.float32]
