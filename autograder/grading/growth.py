@@ -23,8 +23,6 @@ _SHORTEST_SECONDS = 0.04
 # more seconds on quadratic work than a hiccup of the machine could add.
 _HOPELESS = 3
 _LEAST_QUADRATIC_SECONDS = 0.75
-# The first trial may take this many times as long as would pass at once.
-_FIRST_PATIENCE = 1.5
 # No trial may take more than this share of the limit, and none starts once they all have.
 _LONGEST_SHARE = 1 / 4
 
@@ -78,8 +76,7 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
     A wrong value or an error is left to the full size, so that its feedback is always the same.
     """
     longest = scale.seconds * _LONGEST_SHARE
-    patience = _FIRST_PATIENCE * scale.safe_seconds(scale.trial_size)
-    first = measure(scale.trial_size, min(patience, longest))
+    first = measure(scale.trial_size, min(2 * scale.safe_seconds(scale.trial_size), longest))
     if scale.is_passed_by(first, scale.trial_size):
         return "passes"
     if first.outcome == "other":
