@@ -8,7 +8,6 @@ import ctypes
 import errno
 import fcntl
 import os
-import re
 import resource
 import signal
 import sysconfig
@@ -27,7 +26,6 @@ from autograder.sandbox.protocol import NO_LANDLOCK
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.REMOVE_FILE
 _SCRATCH = _READ | _WRITE | AccessFS.MAKE_DIR | AccessFS.REMOVE_DIR
-_LIBRARY = re.compile(r"lib.*\.so")
 _MAX_FILE_BYTES = 256 * 2**20
 _MAX_OPEN_FILES = 128
 
@@ -145,12 +143,12 @@ def _file_rules(scratch: Path) -> Ruleset:
     ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
     ruleset.allow_path(sysconfig.get_path("stdlib"), AccessFS.READ_DIR)
     for path in _readable_paths():
-        with suppress(FileNotFoundError):
-            ruleset.allow_path(path, _READ if os.path.isdir(path) else AccessFS.READ_FILE)
+        if path.exists():
+            ruleset.allow_path(path, _READ if path.is_dir() else AccessFS.READ_FILE)
     return ruleset
 
 
-def _readable_paths() -> Iterator[Path | str]:
+def _readable_paths() -> Iterator[Path]:
     """Yield the paths that a worker may read.
 
     They are listed one by one, because installed packages, the course among them, may lie between
@@ -164,11 +162,10 @@ def _readable_paths() -> Iterator[Path | str]:
     # The standard library's extension modules load shared libraries on first import.
     mappings = (line.split(None, 5) for line in Path("/proc/self/maps").read_bytes().splitlines())
     loaded = map(Path, {os.fsdecode(fields[5]) for fields in mappings if len(fields) == 6})
-    for folder in {library.parent for library in loaded if _LIBRARY.match(library.name)}:
+    for folder in {library.parent for library in loaded if library.match("lib*.so*")}:
         # Most libraries have several names, and each rule costs every worker time.
-        found = [entry for entry in os.scandir(folder) if _LIBRARY.match(entry.name)]
-        files = {_identity(entry.stat()): entry.path for entry in found if entry.is_file()}
-        yield from files.values()
+        files = filter(Path.is_file, folder.glob("lib*.so*"))
+        yield from {_identity(path.stat()): path for path in files}.values()
 
 
 def _identity(file: os.stat_result) -> tuple[int, int]:
