@@ -76,10 +76,12 @@ def attempt_exercise(
     program: SandboxedModule,
     witness: CallObserver | None = None,
     runs: Sequence[Batch] = (),
+    to_beat: float = -1,
 ) -> Attempt:
     """Run an exercise's tests in order, prefetching the calls of each batch in `runs`.
 
-    The other tests count only once the first passes, and none runs after a timeout.
+    The other tests count only once the first passes, and none runs after a timeout. An attempt is
+    given up, and its failure only briefly worded, once it cannot score more than `to_beat`.
     """
     tests = suite.tests[exercise.name]
     scale_seconds = sum(test.scale_seconds or 0 for test in tests)
@@ -89,7 +91,7 @@ def attempt_exercise(
     outcomes = [
         TestResult(test.title, None, 0, round(test.points * per_point, 2)) for test in tests
     ]
-    earned = 0.0
+    earned, lost = 0.0, 0.0
     failures: list[Failure] = []
     for test, outcome in zip(tests, outcomes, strict=True):
         if runs and failures and test.scale_seconds:
@@ -100,7 +102,9 @@ def attempt_exercise(
             continue
         outcome.status = failure.status
         failures.append(failure)
-        if test is tests[0] or failure.status == "timeout":
+        lost += test.points * per_point
+        is_beaten = round(exercise.points - lost, 2) <= to_beat
+        if test is tests[0] or failure.status == "timeout" or is_beaten:
             break
     passes_first = outcomes[0].status == "passed"
     share = suite.assignment.manifest.changed_argument_cost
@@ -117,8 +121,8 @@ def attempt_exercise(
     first = failures[0]
     # A prefetched failure is always tried again. Under follow-through, the calls that earned points
     # are examined later, so none may be added to them.
-    if not runs and not (program.stand_ins and passes_first):
-        runner.clarify(first)
+    if not runs and result.score > to_beat:
+        runner.clarify(first, may_call=not (program.stand_ins and passes_first))
     is_unwritten = has_id(first.message, "feedback.unwritten", "feedback.calls_unwritten")
     line = first.raised_on[-1] if is_unwritten and first.raised_on else None
     if line and (leftover := leftover_raise(line, program, suite.assignment)):
@@ -154,7 +158,7 @@ class _TestRunner:
         self._student = Student(self._caller.call)
         self._batch_starting_at = {next(iter(batch)): batch for batch in batches}
         self._prefetched: dict[str, Prefetched] = {}
-        # This is the first failure that is not at scale, with its test and its example.
+        # This is the first failure, with its test and its example.
         self._first: tuple[Failure, Test, FailedExample] | None = None
 
     def run(self, test: Test) -> Failure | None:
@@ -175,25 +179,27 @@ class _TestRunner:
         return failure
 
     @np.errstate(all="ignore")
-    def clarify(self, failure: Failure) -> None:
-        """Try more examples of the first failing test, and reword its failure with what they show.
+    def clarify(self, failure: Failure, *, may_call: bool) -> None:
+        """Word the first failure in full, with what more examples show if it `may_call` for them.
 
         Call this after the last test, so that the extra calls cannot affect any verdict.
         """
         if self._first is None or self._first[0] is not failure:
             return
-        _, test, first = self._first
-        if not first.is_ordinary or explain_definition(test.exercise, self._caller.program):
+        (_, test, first), program = self._first, self._caller.program
+        if explain_definition(test.exercise, program):
             return
-        self._caller.expect([])
-        self._caller.scale_seconds = None
-        run_case = partial(self._run_case, test)
-        examples = more_failing_examples(first, self._suite.cases[test.name], run_case)
-        if len(examples) == 1:
+        examples = [first]
+        if may_call and first.is_ordinary and not test.scale_seconds:
+            self._caller.expect([])
+            self._caller.scale_seconds = None
+            run_case = partial(self._run_case, test)
+            examples = more_failing_examples(first, self._suite.cases[test.name], run_case)
+        elif not isinstance(first.error, Mismatch):
             return
         shown = clearest(examples)
         others = [example for example in examples if example is not shown]
-        clearer = _describe_example(shown, others, test, self._caller.program)
+        clearer = _describe_example(shown, test, program, others)
         failure.message, failure.evidence = clearer.message, clearer.evidence
         failure.raised_on = clearer.raised_on
         if shown.raised and not first.raised:
@@ -206,9 +212,10 @@ class _TestRunner:
         for case in self._suite.cases[test.name]:
             failure = None
             if example := (self._run_with_trials if test.sizes else self._run_case)(test, case):
-                failure = _describe_failure(example.error, test, caller)
-                if not (self._first or test.scale_seconds):
-                    self._first = failure, test, example
+                # Only an observer reads each failure. For the rest, `clarify` words the first.
+                others = list[FailedExample]() if self._observer else None
+                failure = _describe_example(example, test, caller.program, others)
+                self._first = self._first or (failure, test, example)
             if self._observer:
                 self._observer(caller.program, test, caller.calls, failure)
             if failure:
@@ -252,14 +259,13 @@ class _TestRunner:
         return None
 
 
-def _describe_failure(error: BaseException, test: Test, caller: Caller) -> Failure:
-    return _describe_example(FailedExample({}, error, caller.calls), [], test, caller.program)
-
-
 def _describe_example(
-    example: FailedExample, others: list[FailedExample], test: Test, program: SandboxedModule
+    example: FailedExample, test: Test, program: SandboxedModule, others: list[FailedExample] | None
 ) -> Failure:
-    """Return the failure on one example. `others` are more on which the same test fails."""
+    """Return the failure on one example. `others` are more on which the same test fails.
+
+    If they are None, no pattern is sought in a wrong value, which takes longer than most tests do.
+    """
     _, error, calls = example
     evidence = Evidence(test.title, output=calls[-1].output if calls else "")
     if isinstance(error, FaultError):
@@ -280,7 +286,9 @@ def _describe_example(
         shown = [call for call in calls if call.value is error.value][-1:] if not error.what else []
         evidence.calls = [str(call) for call in shown or calls[-_MOST_CALLS_SHOWN:]]
         evidence.what, evidence.expected, evidence.actual = error.what, error.expected, error.actual
-        message = _describe_mismatch(error, example, others, program.source)
+        message = Message("feedback.not_right")
+        if others is not None:
+            message = _describe_mismatch(error, example, others, program.source)
         return Failure("failed", message, evidence, mistake=error.mistake)
     # The reference passes this test, so the value is at fault. The error might quote the test.
     evidence.calls = [str(call) for call in calls[-1:]]

@@ -29,7 +29,11 @@ class _Run(Protocol):
     def make_way(self) -> None: ...
     def own_try(self, name: str) -> Try: ...
     def attempt(
-        self, exercise: Exercise, program: SandboxedModule, batches: Sequence[Batch] = ()
+        self,
+        exercise: Exercise,
+        program: SandboxedModule,
+        batches: Sequence[Batch] = (),
+        to_beat: float = -1,
     ) -> Attempt: ...
     def other_readings(self, tried: Try) -> Iterator[SandboxedModule]: ...
     def reading_of(self, name: str) -> SandboxedModule: ...
@@ -129,9 +133,12 @@ class FollowThrough:
         run = self._run
         is_spoiled = any(run.reading_of(name) is not run.program for name in passing)
         readings = [run.program, *run.other_readings(best)] if is_spoiled else [best.reading]
-        retries = [self._helped_try(exercise, reading, failing, passing) for reading in readings]
+        retries = [
+            self._helped_try(exercise, reading, failing, passing, to_beat=best.result.score)
+            for reading in readings
+        ]
         retry = max(filter(None, retries), key=lambda retry: retry.rank, default=None)
-        if retry is None or retry.result.score <= best.result.score:
+        if retry is None:
             return best
         findings = self._examine_helpers(exercise, retry, failing)
         if any(finding.is_callers_fault for finding in findings.values()):
@@ -163,26 +170,31 @@ class FollowThrough:
         passing: Sequence[str] = (),
         *,
         mimics: bool = False,
+        to_beat: float = -1,
     ) -> Try | None:
-        """Try with the reference answering. There is no try if it was never asked."""
+        """Try with the reference answering. It must be asked, and the score beat `to_beat`."""
         self._run.make_way()
         helping = partial(
             self._stand_ins.helping, exercise.name, reading, failing, passing, mimics=mimics
         )
         with helping() as helped:
-            if not (attempt := self._attempt(exercise, helped)):
+            if not (attempt := self._attempt(exercise, helped, to_beat=to_beat)):
                 return None
             calls, extended = dict(helped.calls), sorted(helped.extended)
             diagnosed = self._run.diagnose(attempt, helped.program, reading)
         return diagnosed._replace(calls=calls, extended=extended, helping=helping)
 
     def _attempt(
-        self, exercise: Exercise, helped: Helped, batches: Sequence[Batch] = ()
+        self,
+        exercise: Exercise,
+        helped: Helped,
+        batches: Sequence[Batch] = (),
+        to_beat: float = -1,
     ) -> Attempt | None:
-        attempt = self._run.attempt(exercise, helped.program, batches)
+        attempt = self._run.attempt(exercise, helped.program, batches, to_beat)
         asked = [name for name in self._run.exercises if name in helped.asked]
         attempt.result.follow_through = asked
-        return attempt if asked else None
+        return attempt if asked and attempt.result.score > to_beat else None
 
     def _report(
         self, own: ExerciseResult, helped: ExerciseResult, suspects: list[str], doubt: str

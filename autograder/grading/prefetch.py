@@ -11,6 +11,7 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.msgpack import encode
 
 from autograder.course.modules import import_reference
 from autograder.grading.collect import Test, body_errors
@@ -58,8 +59,7 @@ class Prefetched(NamedTuple):
             self.recorded.passed.add(self._hash())
 
     def _hash(self) -> bytes:
-        parts = [part for reply in self.replies for part in reply.packed]
-        return hashlib.sha256(b"%r%b" % (list(map(len, parts)), b"".join(parts))).digest()
+        return hashlib.sha256(encode([reply.packed for reply in self.replies])).digest()
 
 
 def prefetch(program: SandboxedModule, batch: Batch) -> dict[str, Prefetched]:
@@ -116,4 +116,4 @@ class CallRecorder:
                     test.body(student=student, **case)
         except body_errors():
             return []
-        return calls if sum(len(tree) + len(blob) for tree, blob in calls) < _MOST_BYTES else []
+        return calls if sum(call.nbytes for call in calls) < _MOST_BYTES else []

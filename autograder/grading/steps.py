@@ -147,10 +147,15 @@ class GradingRun:
         return self._own_tries[name]
 
     def attempt(
-        self, exercise: Exercise, program: SandboxedModule, batches: Sequence[Batch] = ()
+        self,
+        exercise: Exercise,
+        program: SandboxedModule,
+        batches: Sequence[Batch] = (),
+        to_beat: float = -1,
     ) -> Attempt:
         """Run an exercise's tests. Any call that is not in `batches` is made by itself."""
-        return attempt_exercise(self._tools.suite, exercise, program, self._tools.observer, batches)
+        suite, observer = self._tools.suite, self._tools.observer
+        return attempt_exercise(suite, exercise, program, observer, batches, to_beat)
 
     def _batches(self, exercise: Exercise) -> list[Batch]:
         # Replies that passed on one student's sheet may be wrong on another's.

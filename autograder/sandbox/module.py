@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -12,9 +13,10 @@ import msgspec
 from autograder.sandbox.channel import MAX_TREE_BYTES, Kind, Recall, restore_generators
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.loader import Loader
+from autograder.sandbox.packing.batches import pack_batch
 from autograder.sandbox.protocol import Fault, FaultError, Reply, Setup, Statement
 from autograder.sandbox.remote import PrefetchedReply, RemoteWorker
-from autograder.sandbox.wire import Packed, WireError, pack_many, unpack_many
+from autograder.sandbox.wire import Packed, WireError, unpack_many
 
 _Seconds = Annotated[float, msgspec.Meta(gt=0)]
 _Mebibytes = Annotated[int, msgspec.Meta(ge=64)]
@@ -199,8 +201,9 @@ class SandboxedModule:
     def call_ahead(self, requests: list[Packed]) -> list[PrefetchedReply]:
         """Make packed calls in one round trip, and return their replies unopened.
 
-        The calls share one call's time limit. If that is not enough, or the worker dies, this and
-        every later batch gives no replies, because only single calls can tell which is to blame.
+        The calls share one call's time limit, and none starts once half of it has gone. If that is
+        not enough, or the worker dies, this and every later batch gives no replies, because only
+        single calls can tell which is to blame. So does one batch that changes an argument.
         """
         if not self._is_quick or self.charged > self._deadline:
             return []
@@ -208,17 +211,18 @@ class SandboxedModule:
             worker, began = self.load(), self.charged
         except FaultError:
             return []
-        threads = worker.threads
+        threads, seconds = worker.threads, self.limits.call_seconds
         try:
-            reply = worker.request(Kind.CALLS, (pack_many(requests),), self.limits.call_seconds)
-            replies = unpack_many(reply.value, MAX_TREE_BYTES)
+            reply = worker.request(Kind.CALLS, (pack_batch(tuple(requests)), seconds / 2), seconds)
+            if not reply.changed_arguments:
+                replies = unpack_many(reply.value, MAX_TREE_BYTES)
+                self._replace_if_crowded(worker, threads)
+                return [*map(PrefetchedReply, replies, repeat(worker))]
         except (FaultError, WireError):
-            self.stop()
             self._is_quick = False
-            self._deadline += self.charged - began
-            return []
-        self._replace_if_crowded(worker, threads)
-        return [PrefetchedReply(packed, worker) for packed in replies]
+        self.stop()
+        self._deadline += self.charged - began
+        return []
 
     def _replace_if_crowded(self, worker: RemoteWorker, threads_before: int) -> None:
         if not worker.alive:

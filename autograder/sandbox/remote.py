@@ -4,7 +4,6 @@ import re
 import signal
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -189,12 +188,11 @@ class RemoteWorker:
         return _ADDRESS.sub("…", text.replace(str(self._process.scratch), "."))
 
 
-@dataclass(frozen=True, slots=True)
-class PrefetchedReply:
+class PrefetchedReply(msgspec.Struct, frozen=True):
     """The unopened reply to one call of a batch. `packed` holds the bytes that the worker sent."""
 
     packed: Packed
-    worker: RemoteWorker = field(repr=False, compare=False)
+    worker: RemoteWorker
 
     def __call__(self) -> Reply:
         """Return the reply, or raise its FaultError."""

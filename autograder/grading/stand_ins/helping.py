@@ -114,7 +114,7 @@ class StandIns:
                 extended.add(question.name)
             if not question.is_failing and bytes_kept < _MOST_BYTES_KEPT:
                 calls[call] = question.name
-                bytes_kept += len(call.tree) + len(call.blob)
+                bytes_kept += call.nbytes
             return frame
 
         stand_ins = {name: partial(answer, name) for name in (*failing, *passing)}

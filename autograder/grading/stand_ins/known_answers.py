@@ -33,12 +33,12 @@ class KnownAnswers:
 
     def find(self, call: Packed) -> tuple[Question, Frame] | None:
         """Return what was stored for a call with these very bytes, if anything."""
-        return self._known.get(_key(call)) if _size(call) <= _LARGEST_BYTES else None
+        return self._known.get(_key(call)) if call.nbytes <= _LARGEST_BYTES else None
 
     def add(self, call: Packed, question: Question, answer: Frame) -> None:
         """Store a small answer, unless it is an error or may be different another time."""
-        size = _size(answer.packed)
-        if answer.kind is not Kind.CALLBACK_RETURNED or max(size, _size(call)) > _LARGEST_BYTES:
+        size = answer.packed.nbytes
+        if answer.kind is not Kind.CALLBACK_RETURNED or max(size, call.nbytes) > _LARGEST_BYTES:
             return
         if has_handle(call) or has_handle(answer.packed):
             return
@@ -46,10 +46,6 @@ class KnownAnswers:
             self._known, self._bytes = {}, 0
         self._known[_key(call)] = question, answer
         self._bytes += size + _BYTES_OF_AN_ENTRY
-
-
-def _size(packed: Packed) -> int:
-    return len(packed.tree) + len(packed.blob)
 
 
 def _key(call: Packed) -> bytes:

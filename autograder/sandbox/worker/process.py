@@ -10,8 +10,7 @@ import site
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import chain
+from time import monotonic
 from typing import Any, NoReturn
 
 import msgspec
@@ -25,9 +24,12 @@ from autograder.sandbox.channel import (
     TooLargeError,
     generator_states,
 )
-from autograder.sandbox.packing.portable import PortableFunction, accept_any_code
+from autograder.sandbox.packing.batches import unpack_batch
+from autograder.sandbox.packing.packer import pack_alone
+from autograder.sandbox.packing.portable import accept_any_code
+from autograder.sandbox.packing.snapshots import BatchSnapshot, snapshot
 from autograder.sandbox.protocol import MAX_FRAMES, MAX_TEXT, Raised, Reply, Setup
-from autograder.sandbox.wire import Packed, pack, pack_for_grader, pack_many, unpack, unpack_many
+from autograder.sandbox.wire import Packed, pack, pack_for_grader, pack_many
 from autograder.sandbox.worker import imports
 from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.edits.service import EditService
@@ -42,10 +44,7 @@ _MOST_BYTES_AHEAD = 2**20
 # Stacks count towards the memory limit, and the usual 8 MiB would allow only a few dozen threads.
 _THREAD_STACK_BYTES = 2**21
 _SWITCH_SECONDS = 0.0002
-# A longer list of sparse rows is compared by its bytes alone, which is several times quicker.
-_MANY_ROWS = 256
 _MISSING_PACKAGE = imports.Unavailable, Inert
-_EXEMPT_FROM_SNAPSHOTS = int, float, str, Generator, PortableFunction
 _GRADER_PACKAGES = ("autograder", "msgspec", "landlockpy", "pyseccomp")
 
 
@@ -98,15 +97,6 @@ def _as_data(reply: Reply) -> tuple[Any, ...]:
     return fields[0], msgspec.to_builtins(reply.raised), *fields[2:]
 
 
-def _snapshot(argument: Any) -> object:
-    if type(argument) is np.ndarray:
-        return argument.shape, argument.dtype, argument.tobytes()
-    if type(argument) is list and len(argument) > _MANY_ROWS and type(argument[0]) is tuple:
-        with suppress(TypeError, ValueError, BufferError):  # Only tuples of arrays can be joined.
-            return len(argument), b"".join(chain.from_iterable(argument))
-    return None if isinstance(argument, _EXEMPT_FROM_SNAPSHOTS) else pack(argument)
-
-
 def _subject_of(error: BaseException) -> str:
     if isinstance(error, AttributeError):
         return "numpy" if error.obj is np else ""
@@ -125,7 +115,7 @@ class _Worker:
         self.reserve = mmap.mmap(-1, 8 * 2**20)
         self.pid = os.getpid()
         # This is bound before the submission runs, so replacing the global name does not reach it.
-        self.snapshot = _snapshot
+        self.snapshot = snapshot
         accept_any_code()
         _make_repeatable()
         _thread.stack_size(_THREAD_STACK_BYTES)
@@ -219,41 +209,52 @@ class _Worker:
         reply.value = getattr(self.editing, request)(*body)
 
     def call(self, reply: Reply, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        arguments = (*args, *kwargs.values()) if kwargs else args
+        before = list(map(self.snapshot, arguments))
+        reply.value = self.invoke(name, args, kwargs)
+        if (after := list(map(self.snapshot, arguments))) != before:
+            reply.changed_arguments = [
+                index for index, state in enumerate(after) if state != before[index]
+            ]
+        if Generator in map(type, arguments):
+            reply.generator_states = generator_states(args, kwargs)
+
+    def call_each(self, reply: Reply, requests: Any, seconds: float) -> None:
+        """Make a batch of calls, and reply with their packed replies. No output is kept.
+
+        The batch stops at an error, at a new thread, after `seconds`, or once the replies are
+        large. If any call changed an argument, the reply says that `requests` was changed.
+        """
+        batch, replies = unpack_batch(requests), list[Packed]()
+        before, deadline = BatchSnapshot(batch), monotonic() + seconds
+        size, threads = 0, _thread._count()
+        try:
+            for name, args, kwargs, has_generator in batch.calls:
+                value = self.invoke(name, args, kwargs)
+                if has_generator:
+                    own = Reply(value, generator_states=generator_states(args, kwargs))
+                    replies.append(pack_for_grader(_as_data(own)))
+                else:
+                    replies.append(pack_alone(value))
+                size += replies[-1].nbytes
+                if size > _MOST_BYTES_AHEAD or _thread._count() > threads or monotonic() > deadline:
+                    break
+        except BaseException as error:
+            replies.append(pack(_as_data(Reply(None, self.describe(error)))))
+        reply.value = pack_many(replies)
+        reply.changed_arguments = [] if before.is_current() else [0]
+
+    def invoke(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         assert self.module
         if name not in self.module.namespace:
             raise MissingFunctionError
         if not callable(function := self.module.namespace[name]):
             raise NotCallableError
         self.console.reopen()
-        arguments = (*args, *kwargs.values()) if kwargs else args
-        before = list(map(self.snapshot, arguments))
-        reply.value = function(*args, **kwargs)
-        if isinstance(reply.value, _MISSING_PACKAGE):
-            float(reply.value)  # This raises the error that names the package.
-        if (after := list(map(self.snapshot, arguments))) != before:
-            reply.changed_arguments = [
-                index for index, snapshot in enumerate(after) if snapshot != before[index]
-            ]
-        if Generator in map(type, arguments):
-            reply.generator_states = generator_states(args, kwargs)
-
-    def call_each(self, reply: Reply, requests: Any) -> None:
-        """Make a batch of calls, and reply with their packed replies. No output is kept.
-
-        The batch stops at an error, at a new thread, or before the replies grow large.
-        """
-        replies: list[Packed] = []
-        size, threads = 0, _thread._count()
-        try:
-            for request in list(map(unpack, unpack_many(requests))):
-                self.call(own := Reply(None), *request)
-                replies.append(packed := pack_for_grader(_as_data(own)))
-                size += len(packed.tree) + len(packed.blob)
-                if size > _MOST_BYTES_AHEAD or _thread._count() > threads:
-                    break
-        except BaseException as error:
-            replies.append(pack(_as_data(Reply(None, self.describe(error)))))
-        reply.value = pack_many(replies)
+        value = function(*args, **kwargs)
+        if isinstance(value, _MISSING_PACKAGE):
+            float(value)  # This raises the error that names the package.
+        return value
 
     def describe(self, error: BaseException) -> Raised:
         if isinstance(error, MemoryError):

@@ -84,7 +84,7 @@ class EditService:
                 outcome = pack_for_grader((reply.value, is_changed, reply.generator_states))
             except (Exception, OutOfSteps, SystemExit) as error:
                 outcome = pack(self._line_of(error, variant))
-            length = len(outcome.tree) + len(outcome.blob)
+            length = outcome.nbytes
             outcomes.append(outcome if length <= _MOST_BYTES_IN_A_BATCH else pack(0))
             size += length
             work += (

@@ -1,0 +1,167 @@
+"""Builds a value from packed bytes that anyone may have written. Nothing is unpickled."""
+
+from collections.abc import Callable
+from itertools import accumulate, pairwise
+from typing import Any, TypeAlias
+
+import msgspec
+from numpy import bool_, float64, ndarray, uint32, zeros
+from numpy.random import PCG64, Generator, SeedSequence
+from numpy.random.bit_generator import ISeedSequence
+
+from autograder.sandbox.packing import nodes
+from autograder.sandbox.packing.footprint import BYTES_PER_TREE_BYTE, Allowance, TooLargeError
+from autograder.sandbox.packing.packed import DTYPES, MOST_PAIRS, Opaque, Packed, WireError
+from autograder.sandbox.packing.packer import AS_THEY_ARE, pack_for_grader
+from autograder.sandbox.packing.portable import PortableFunction
+
+_BY_NAME = {name: dtype for dtype, name in DTYPES.items()}
+# Most messages are this small, and cannot grow past the least limit, so they are not measured. The
+# exceptions have many containers or an odd array: an empty one, or one of over two dimensions.
+_SMALL_TREE, _SMALL_BLOB, _FEW_CONTAINERS = 256, 2**14, 16
+
+_decode: Callable[[bytes], nodes.Node] = msgspec.msgpack.Decoder(nodes.Node).decode
+
+Resolve: TypeAlias = Callable[[int], Callable[..., Any]]
+
+
+def unpack(
+    packed: Packed, resolve: Resolve | None = None, allowance: Allowance | None = None
+) -> Any:
+    """Decode bytes that anyone may have written. Raise TooLargeError if over the `allowance`."""
+    try:
+        unpacker = _Unpacker(packed.blob, resolve)
+        if allowance is None:
+            return unpacker.value(_decode(packed.tree))
+        if len(packed.tree) > _SMALL_TREE or len(packed.blob) > _SMALL_BLOB:
+            return unpacker.value(_decode_within(allowance, packed))
+        value = unpacker.value(_decode(packed.tree))
+        if unpacker.has_odd_array or unpacker.containers > _FEW_CONTAINERS:
+            _decode_within(allowance, packed)
+        else:
+            allowance.admit(BYTES_PER_TREE_BYTE * len(packed.tree) + len(packed.blob))
+        return value
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+        raise WireError(str(error)) from error
+
+
+def _decode_within(allowance: Allowance, packed: Packed) -> nodes.Node:
+    kept = BYTES_PER_TREE_BYTE * len(packed.tree) + len(packed.blob)
+    allowance.admit(kept)
+    try:
+        root = _decode(packed.tree)
+    except RecursionError:
+        raise TooLargeError from None
+    measurer = nodes.Measurer()
+    converted = measurer.converted_bytes(root)
+    # While the value is built, the blob exists twice.
+    allowance.admit(kept + measurer.object_bytes, max(converted, len(packed.blob)))
+    return root
+
+
+def has_handle(packed: Packed) -> bool:
+    """Say whether a value that has been unpacked before holds a callable of its sender's."""
+    pending: list[object] = [_decode(packed.tree)]
+    while pending:
+        if type(node := pending.pop()) is nodes.Handle:
+            return True
+        if isinstance(node, nodes.Tagged) and type(node) is not nodes.Array:
+            pending += msgspec.structs.astuple(node)
+        elif isinstance(node, list | tuple):
+            pending += node
+    return False
+
+
+def copied(value: Any) -> Any:
+    """Return a value as it would arrive at the other end of a pipe. A callable stays as it is."""
+    kind = type(value)
+    if kind is ndarray and value.dtype in DTYPES:
+        return value.copy()
+    if kind in AS_THEY_ARE or kind in (float64, bool_) or callable(value):
+        return value
+    return unpack(pack_for_grader(value))
+
+
+class _Unpacker:
+    def __init__(self, blob: bytes, resolve: Resolve | None) -> None:
+        self.blob = blob
+        self.offset = 0
+        self.has_odd_array = False
+        self.pairs = self.containers = 0
+        self.resolve = resolve
+
+    def value(self, node: nodes.Node) -> Any:
+        # The commonest nodes come first, and are spared the cost of `match` and of `take`.
+        if type(node) is nodes.Array:
+            array: Any = ndarray(node.shape, _BY_NAME[node.dtype], self.blob, self.offset).copy()
+            self.offset += (size := array.nbytes)
+            if not size or len(node.shape) > 2:
+                self.has_odd_array = True
+            return array[()] if node.is_scalar else array
+        if not isinstance(node, nodes.Tagged):
+            return node
+        self.containers += 1
+        if type(node) is nodes.Tuple:
+            return tuple(map(self.value, node.items))
+        if type(node) is nodes.List:
+            return list(map(self.value, node.items))
+        if type(node) is nodes.Dict:
+            if not node.items:
+                return {}
+            return {self.value(key): self.value(item) for key, item in node.items}
+        if type(node) is nodes.BigInt:
+            return int(node.digits, 16)
+        if type(node) is nodes.Generator:
+            return self.generator(node)
+        match node:
+            case nodes.Numbers():
+                numbers = self.take(node.dtype, (node.length,)).tolist()
+                return tuple(numbers) if node.is_tuple else numbers
+            case nodes.Pairs():
+                self.pairs += node.length
+                if self.pairs > MOST_PAIRS:
+                    raise ValueError("too many pairs")
+                return list(
+                    zip(*(self.vectors(dtype, node.length) for dtype in node.dtypes), strict=True)
+                )
+            case nodes.Handle():
+                return self.resolve(node.number) if self.resolve else Opaque("function")
+            case nodes.Function():
+                return PortableFunction(node.code, self.value(node.bound), copied)
+            case nodes.Opaque():
+                return Opaque(node.type_name)
+
+    def take(self, dtype: str, shape: tuple[int, ...]) -> ndarray[Any, Any]:
+        array: ndarray[Any, Any] = ndarray(shape, dtype, self.blob, self.offset)
+        self.offset += array.nbytes
+        return array.copy()
+
+    def vectors(self, dtype: str, count: int) -> list[ndarray[Any, Any]]:
+        lengths = self.take("int64", (count,)).tolist()
+        if min(lengths) < 0:
+            raise ValueError("a negative length")
+        data = self.take(dtype, (sum(lengths),))
+        # The vectors are views that do not overlap, which are far quicker to make than copies.
+        if min(lengths) == max(lengths):
+            return list(data.reshape(count, lengths[0]))
+        return [data[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+
+    def generator(self, node: nodes.Generator) -> Generator:
+        state, seed = self.value(node.state), self.value(node.seed)
+        # The seed travels too, for `rng.spawn`. The pool size is not the sender's to choose.
+        return generator_of(state, SeedSequence(**{**seed, "pool_size": 4}))
+
+
+class _Unseeded(ISeedSequence):
+    def generate_state(self, n_words: int, dtype: Any = uint32) -> Any:
+        return zeros(n_words, dtype)
+
+
+_UNSEEDED: Any = _Unseeded()
+
+
+def generator_of(state: Any, seed: SeedSequence) -> Generator:
+    """Return a generator in this state. It is not seeded first, which is most of the usual cost."""
+    bits: Any = PCG64(_UNSEEDED)
+    bits.__setstate__((state, seed))
+    return Generator(bits)
