@@ -30,6 +30,8 @@ _FIXED_VARIABLES = {
     # A long run grows into these two values. A short one would map each large array afresh.
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**26),
+    # Huge pages, where glibc and the kernel offer them, spare a large value most of its faults.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
 }
 
 

@@ -77,7 +77,9 @@ class WorkerRules:
 
     def enter(self, memory_mib: int) -> None:
         """Confine this process for good. It must not have started a thread."""
-        in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+        # Each page that a new worker touches must be copied, and `pathlib` touches many.
+        with open("/proc/self/statm", "rb", buffering=0) as sizes:
+            in_use = int(sizes.read().split()[0]) * resource.getpagesize()
         for name, wanted in (
             (resource.RLIMIT_AS, in_use + memory_mib * 2**20),
             (resource.RLIMIT_FSIZE, _MAX_FILE_BYTES),
@@ -88,8 +90,9 @@ class WorkerRules:
             ceiling = resource.getrlimit(name)[1]
             limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
             resource.setrlimit(name, (limit, limit))
-        with suppress(OSError):  # If the machine runs short, the kernel ends a worker first.
-            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        # If the machine runs short, the kernel ends a worker first.
+        with suppress(OSError), open("/proc/self/oom_score_adj", "wb", buffering=0) as score:
+            score.write(b"1000")
         if self._user is not None:  # This comes first, since it undoes the next two settings.
             os.setgroups([])
             os.setgid(self._user)

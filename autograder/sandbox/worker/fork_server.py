@@ -20,7 +20,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from autograder.sandbox.scratch import empty
-from autograder.sandbox.worker.process import hide_the_grader, serve, silence_standard_streams
+from autograder.sandbox.worker.process import (
+    hide_the_grader,
+    serve,
+    set_up_interpreter,
+    silence_standard_streams,
+)
 
 if TYPE_CHECKING:
     from autograder.sandbox.worker.confine import WorkerRules
@@ -60,6 +65,7 @@ def _serve(
     control.send(json.dumps(greeting).encode())
     _use_threads_for_pools()
     hide_the_grader(search_path)
+    set_up_interpreter()
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
     gc.freeze()
     while True:

@@ -66,6 +66,20 @@ def hide_the_grader(search_path: list[str]) -> None:
             del sys.modules[name]
 
 
+def set_up_interpreter() -> None:
+    """Make the settings that every worker needs, and that a fork keeps."""
+    accept_any_code()
+    # Even unseeded code must always earn the same score and message.
+    np.random.seed(0)
+    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+    _thread.stack_size(_THREAD_STACK_BYTES)
+    # A thread that is left spinning then holds the others up only briefly.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    site.setquit()
+    setattr(builtins, imports.BUILTIN_NAME, imports.Unavailable)
+    sys.meta_path.append(InertFinder())
+
+
 def silence_standard_streams() -> None:
     """Point the descriptors of standard input, output and error at the null device."""
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -81,13 +95,6 @@ def serve(read_descriptor: int, write_descriptor: int) -> NoReturn:
             _Worker(Channel(reader, writer, in_worker=True)).run()
     finally:
         _exit(0)
-
-
-def _make_repeatable() -> None:
-    """Seed every generator, so that even unseeded code always earns the same score and message."""
-    random.seed(0)
-    np.random.seed(0)
-    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
 
 
 def _as_data(reply: Reply) -> tuple[Any, ...]:
@@ -116,14 +123,7 @@ class _Worker:
         self.pid = os.getpid()
         # This is bound before the submission runs, so replacing the global name does not reach it.
         self.snapshot = snapshot
-        accept_any_code()
-        _make_repeatable()
-        _thread.stack_size(_THREAD_STACK_BYTES)
-        # A thread that is left spinning then holds the others up only briefly.
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        site.setquit()
-        setattr(builtins, imports.BUILTIN_NAME, imports.Unavailable)
-        sys.meta_path.append(InertFinder())
+        random.seed(0)  # Unlike NumPy's, this generator is seeded afresh by a fork.
 
     def run(self) -> None:
         handlers: dict[Kind, Callable[..., None]] = {
@@ -284,4 +284,5 @@ def main(search_path: list[str]) -> NoReturn:
     read_descriptor, write_descriptor = os.dup(0), os.dup(1)
     silence_standard_streams()
     hide_the_grader(search_path)
+    set_up_interpreter()
     serve(read_descriptor, write_descriptor)
