@@ -22,9 +22,9 @@ import nbformat
 from nbclient import NotebookClient
 from traitlets.config import Config
 
+from autograder.cores import all_cores
 from autograder.course.layout import Assignment, Course
 from autograder.course.stubs import make_solution
-from autograder.grading.batch.pool import all_cores
 from autograder.release.bundle import bundle_files
 from autograder.release.ledger import write_bundle
 

@@ -10,7 +10,7 @@ from autograder.files import files_sha256, files_under
 # lists against what the modules really import. `messages` decides no result, only its words.
 _GRADING = (
     "course", "data", "diagnosis", "grading", "sandbox", "submissions", "testing",
-    "errors.py", "files.py", "result.py",
+    "cores.py", "errors.py", "files.py", "result.py",
 )  # fmt: skip
 _INCLUDED = {
     Audience.GRADING: _GRADING,

@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
@@ -12,10 +13,14 @@ import numpy as np
 import platformdirs
 
 from autograder import testing
+from autograder.cores import all_cores, start_aside
 from autograder.errors import CourseError
 from autograder.files import write_atomically
 from autograder.grading.collect import Test
 from autograder.sandbox.wire import Packed, pack, pack_to_store, unpack
+
+# Drawing is shared among processes, each of which costs about as much as drawing a test does.
+_MOST_PROCESSES, _LEAST_TESTS_EACH = 4, 8
 
 
 class Examples(msgspec.Struct, kw_only=True):
@@ -42,17 +47,25 @@ def draw_examples(tests: list[Test], path: Path, seed: int) -> Examples:
     """Draw each test's examples for a seed, without running the test."""
     import hypothesis.configuration
 
+    def draw(share: list[Test]) -> dict[str, list[list[Packed]]]:
+        return {
+            test.name: [_draw(test, case, path, seed) for case in test.parameters] for test in share
+        }
+
     with tempfile.TemporaryDirectory(prefix="linlab-") as home:
         # Otherwise Hypothesis leaves a folder wherever the command is run.
         hypothesis.configuration.set_hypothesis_home_dir(home)
         try:
-            examples = {
-                test.name: [_draw(test, case, path, seed) for case in test.parameters]
-                for test in tests
-            }
+            examples = draw(tests[:1])  # This sets Hypothesis up, once for all the processes.
+            count = min(all_cores(), _MOST_PROCESSES, len(tests) // _LEAST_TESTS_EACH) or 1
+            own, *others = (tests[1 + first :: count] for first in range(count))
+            waits = [start_aside(partial(draw, share)) for share in others]
+            examples |= draw(own)
+            for wait in waits:
+                examples |= wait()
         finally:
             hypothesis.configuration.set_hypothesis_home_dir(None)
-    return Examples(seed=seed, examples=examples)
+    return Examples(seed=seed, examples={test.name: examples[test.name] for test in tests})
 
 
 def cache_path(path: Path, seed: int) -> Path:

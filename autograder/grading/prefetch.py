@@ -77,7 +77,7 @@ class CallRecorder:
 
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
-        self._batches: dict[str, list[Batch]] = {}
+        self._batches: dict[str, list[Batch]] = suite.batches
 
     def runs(self, exercise: str) -> list[Batch]:
         """Return an exercise's batches. The public tests have none, having no reference."""
@@ -85,6 +85,10 @@ class CallRecorder:
             is_hidden = self._suite.kind == "hidden"
             self._batches[exercise] = self._record_batches(exercise) if is_hidden else []
         return self._batches[exercise]
+
+    def record_all(self) -> dict[str, list[Batch]]:
+        """Return every exercise's batches."""
+        return {exercise: self.runs(exercise) for exercise in self._suite.tests}
 
     def _record_batches(self, exercise: str) -> list[Batch]:
         batches: list[Batch] = [{}]

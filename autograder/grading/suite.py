@@ -1,7 +1,7 @@
 """An assignment's tests together with their recorded examples."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.course.layout import Assignment, SuiteKind
@@ -23,6 +23,8 @@ class Suite:
     cases: dict[str, list[dict[str, Any]]]
     recording: Examples
     examples_sha256: str
+    # `prefetch.CallRecorder` keeps each exercise's batches here, where a forked job finds them.
+    batches: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
 
 def load_suite(

@@ -5,12 +5,14 @@ import shutil
 import zipfile
 from pathlib import Path
 
+from autograder.cores import start_aside
 from autograder.files import file_name, write_if_changed
 from autograder.gradebook.enrolment import Enrolment, enrol_class
 from autograder.gradebook.overrides import load_overrides
 from autograder.gradebook.record import ClassRecord
 from autograder.gradebook.scores import ClassScores, ScoreChange
 from autograder.gradebook.scoring import score_class
+from autograder.gradebook.similar.pairs import SimilarPair
 from autograder.gradebook.similar.search import find_similar
 from autograder.gradebook.store import Store, language_of
 from autograder.messages import in_language
@@ -30,11 +32,16 @@ def _write_reports(store: Store) -> tuple[ClassScores, list[ScoreChange]]:
     record, folder = store.record, store.folder
     class_scores = score_class(store, load_overrides(folder, record))
     enrolments = enrol_class(record)
+
+    def search() -> list[SimilarPair]:
+        with in_language(None):  # The pairs are stored.
+            return find_similar(store, enrolments, class_scores.groups)
+
+    wait_for_similar = start_aside(search)
     _write_code(store, enrolments)
     _forget_unused_results(store, enrolments)
     _write_feedback(store, class_scores)
-    with in_language(None):  # The pairs are stored.
-        similar = find_similar(store, enrolments, class_scores.groups)
+    similar = wait_for_similar()
     write_if_changed(folder / "similar.csv", render_similar(similar))
     write_if_changed(folder / "report.html", render_overview(class_scores, similar).encode())
     write_if_changed(folder / "grades.csv", render_grades(class_scores))

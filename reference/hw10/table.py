@@ -5,14 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
+from autograder.cores import start_aside
 from autograder.data.example import Format
 from autograder.data.shipped import shipped_path
+from autograder.errors import LinlabError
 from autograder.reports.terminal import make_console
 
 from .feature_interactions import Vector
 from .table_features import Split, load_split
 from .table_models import MODELS, Model
-from .table_parallel import start
 from .table_report import print_data, print_scores
 from .table_scores import score
 from .table_tuning import tune
@@ -28,10 +29,13 @@ def run_table(
 
     console.print("\nChosen on the validation rows:")
     predictions = {}
-    trainings = [start(partial(_train, model, split, seed)) for model in MODELS]
+    trainings = [start_aside(partial(_train, model, split, seed)) for model in MODELS]
     for model, wait in zip(MODELS, trainings, strict=True):
-        with progress.status(f"Training the {model.name}"):
-            choice, predictions[model.name] = wait()
+        try:
+            with progress.status(f"Training the {model.name}"):
+                choice, predictions[model.name] = wait()
+        except ChildProcessError:
+            raise LinlabError("training was killed; if memory ran out, lower --rows") from None
         console.print(f"{model.name:23}{choice}")
     predictions["constant"] = np.full(len(split.test.y), split.train.y.mean())
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from autograder.grading.batch.pool import all_cores
+from autograder.cores import all_cores
 from autograder.grading.suite import load_suite
 from tools.benchmark.bench import BASELINE, COURSE, NO_SEARCH, Bench, Rows
 from tools.benchmark.cohort import Cohort, make_cohort

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from autograder.grading.batch.pool import all_cores
+from autograder.cores import all_cores
 from tools.benchmark.bench import COURSE, NO_SEARCH, Bench, Rows
 from tools.benchmark.cohort import make_cohort
 from tools.benchmark.measure import Cost, linlab_grade

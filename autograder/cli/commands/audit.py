@@ -9,8 +9,8 @@ from rich.text import Text
 
 from autograder.audit.runner import Audit
 from autograder.audit.trials import Kind
+from autograder.cores import all_cores
 from autograder.course.layout import Course
-from autograder.grading.batch.pool import all_cores
 from autograder.messages import Message
 from autograder.messages.text import one_line
 from autograder.reports.terminal import make_console

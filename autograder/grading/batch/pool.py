@@ -6,19 +6,13 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 
+from autograder.cores import all_cores as all_cores
 from autograder.grading.batch.job import Job
 from autograder.grading.batch.job_process import JobSetup
 from autograder.grading.suite import Suite
 from autograder.result import NotGraded, Result
 from autograder.sandbox.selftest import can_fork
 from autograder.submissions.submission import Submission
-
-
-def all_cores() -> int:
-    """Return how many cores this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @contextmanager
