@@ -484,12 +484,14 @@ def flights():
     pairs = reference.build_vocabulary(records)
     shuffled = 1 + np.random.default_rng(20130801).permutation(len(pairs))
     vocabulary = dict(zip(pairs, shuffled.tolist(), strict=True))
-    rows, later_rows = (
-        [reference.encode(r, vocabulary) for r in part] for part in (records, later)
+    # A record's row has 0 for each pair that the training flights lack.
+    table, later_table = (
+        np.sort([[vocabulary.get(pair, 0) for pair in record.items()] for record in part])
+        for part in (records, later)
     )
-    owners = np.repeat(np.arange(len(later)), [len(columns) for columns, _ in later_rows])
-    later_entries = owners, np.concatenate([columns for columns, _ in later_rows])
-    return (FixedList(rows), y, len(vocabulary)), later_entries, later_y
+    rows = FixedList(zip(table, np.ones(table.shape), strict=True))
+    later_entries = later_table.nonzero()[0], later_table[later_table > 0]
+    return (rows, y, len(vocabulary)), later_entries, later_y
 
 
 def measure(theta):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 
 from autograder.cores import all_cores
 from autograder.grading.suite import load_suite
@@ -45,9 +46,17 @@ def _beside(
         "wall against linlab, no search", "and with", "CPU of linlab against it, no search",
         "and with", "verdicts that agree",
     ]  # fmt: skip
-    quick, quick_out = bench.grade(name, cohort, NO_SEARCH)
     full, out = bench.grade(name, cohort)
     expected = linlab_verdicts(out)
+    sample = min(size, max(bench.sizes.peer_students, 2 * all_cores()))
+    runs = {"the floor, on one core": partial(floor, suite, cohort)} if has_floor else {}
+    for label, peer in others.items():
+        runs[label] = partial(_for_whole_class, bench, partial(peer, suite), cohort, sample)
+    quick_runs, measured = [bench.grade(name, cohort, NO_SEARCH)], {}
+    for label, run in runs.items():
+        measured[label] = run()
+        quick_runs.append(bench.grade(name, cohort, NO_SEARCH))
+    quick, quick_out = _mean([cost for cost, _ in quick_runs]), quick_runs[0][1]
 
     def row(label: str, cost: Cost, verdicts: Verdicts) -> list[str]:
         total = len(verdicts) * len(suite.tests)
@@ -59,12 +68,8 @@ def _beside(
 
     yield row(f"`linlab grade {NO_SEARCH}`", quick, linlab_verdicts(quick_out))
     yield row("`linlab grade`", full, expected)
-    if has_floor:
-        yield row("the floor, on one core", *floor(suite, cohort))
-    sample = min(size, max(bench.sizes.peer_students, 2 * all_cores()))
-    for label, peer in others.items():
-        run = partial(peer, suite)
-        yield row(label, *_for_whole_class(bench, run, cohort, sample))
+    for label, outcome in measured.items():
+        yield row(label, *outcome)
     if sample < size:
         yield (
             f"{' and '.join(others)} ran the first {sample} students, and the first {all_cores()}"
@@ -72,6 +77,11 @@ def _beside(
         )
     else:
         yield "Every grader ran the whole class.\n"
+
+
+def _mean(costs: list[Cost]) -> Cost:
+    """Average the runs before and after another grader's, since the machine's speed drifts."""
+    return Cost(fmean(cost.wall for cost in costs), fmean(cost.cpu for cost in costs))
 
 
 def _for_whole_class(bench: Bench, run: Peer, cohort: Cohort, sample: int) -> tuple[Cost, Verdicts]:
@@ -115,13 +125,12 @@ def baseline(bench: Bench) -> Rows:
     for name in SLOWEST:
         assignment = COURSE.assignment(name)
         cohort, count = make_cohort(assignment, size), size * len(assignment.exercise_names)
-        runs = [
-            bench.grade(name, cohort, checkout=bench.baseline),
-            bench.grade(name, cohort, NO_SEARCH),
-            bench.grade(name, cohort),
-        ]
-        costs = [cost for cost, _ in runs]
-        found = list(_differences(name, *(out for _, out in runs)))
+        before, quick_out = bench.grade(name, cohort, NO_SEARCH)
+        old, old_out = bench.grade(name, cohort, checkout=bench.baseline)
+        after, _ = bench.grade(name, cohort, NO_SEARCH)
+        full, out = bench.grade(name, cohort)
+        costs = [old, _mean([before, after]), full]
+        found = list(_differences(name, old_out, quick_out, out))
         yield row(name, costs, len(found), count)
         sums = [Cost(a.wall + b.wall, a.cpu + b.cpu) for a, b in zip(sums, costs, strict=True)]
         differences += found
