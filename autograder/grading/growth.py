@@ -91,15 +91,16 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
         if trial.outcome == "other":
             break
         times[size] = trial.seconds  # After a timeout, the true time is longer still.
-        if _is_hopeless(list(times.values()), scale.safe_seconds(size)):
+        if _is_hopeless(list(times.values()), scale, size):
             # A machine that has just become busy slows the smaller sizes too, and growth does not.
             again = [measure(smaller, longest) for smaller in list(times)[-3:-1]]
             repeated = [*(each.seconds for each in again), trial.seconds]
-            if all(each.outcome == "right" for each in again) and _is_hopeless(
-                repeated, scale.safe_seconds(size)
-            ):
+            are_right = all(each.outcome == "right" for each in again)
+            if are_right and _is_hopeless(repeated, scale, size):
                 return "quadratic"
-        if trial.outcome == "timeout" or sum(times.values()) > longest:
+        # The next trial could show nothing if it had to stop short of quadratic growth.
+        has_room = _LEAST_RATIO * trial.seconds <= longest and sum(times.values()) <= longest
+        if trial.outcome == "timeout" or not has_room:
             break
     return "unknown"
 
@@ -114,17 +115,20 @@ def _doubling_sizes(scale: Scale) -> Iterator[int]:
         size *= 2
 
 
-def _is_hopeless(times: Sequence[float], safe_seconds: float) -> bool:
+def _is_hopeless(times: Sequence[float], scale: Scale, size: int) -> bool:
     """Say whether the last two doublings both show quadratic work, and far too much of it."""
     if len(times) < 3 or min(times[-3:]) < _SHORTEST_SECONDS:
         return False
     first, second, last = times[-3:]
     # If a time is a·n + b·n², then this is b·n² at the last size.
     quadratic_part = min(2 * (last - 2 * second), last)
+    # The earlier doubling is the noisier, and is not needed if even linear growth would overrun.
+    overruns = last * scale.full_size / size > scale.seconds
     return (
-        min(second / first, last / second) >= _LEAST_RATIO
+        (overruns or second / first >= _LEAST_RATIO)
+        and last / second >= _LEAST_RATIO
         and last / first >= _LEAST_TOTAL_RATIO
-        and quadratic_part > max(_HOPELESS * safe_seconds, _LEAST_QUADRATIC_SECONDS)
+        and quadratic_part > max(_HOPELESS * scale.safe_seconds(size), _LEAST_QUADRATIC_SECONDS)
     )
 
 

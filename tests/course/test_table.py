@@ -1,9 +1,6 @@
 """`linlab table`, on small simulated files."""
 
-import os
 import re
-import signal
-import sys
 
 import numpy as np
 import pytest
@@ -12,12 +9,11 @@ from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
 from autograder.errors import LinlabError
-from autograder.grading.batch.pool import all_cores
 from reference.hw9 import click_prediction as hw9
 from reference.hw10 import feature_interactions as hw10
+from reference.hw10 import table
 from reference.hw10.table_features import load_split
 from reference.hw10.table_models import FM, LOGISTIC, NETWORK
-from reference.hw10.table_parallel import start
 from reference.hw10.table_scores import score
 from reference.hw10.table_sparse import as_matrix
 from reference.hw10.table_steps import Weights
@@ -149,20 +145,13 @@ def test_tuning_only_for_the_test_rows_predicts_them_the_same(tmp_path, model):
     assert not np.allclose(part.predict(train.rows), whole.predict(train.rows))
 
 
-def test_work_in_another_process_gives_its_result_or_its_error():
-    def refuse():
-        raise LinlabError("diverged")
+def test_training_that_is_killed_is_an_error_that_says_what_to_do(monkeypatch):
+    def killed():
+        raise ChildProcessError
 
-    large, refused = start(lambda: np.arange(10**5)), start(refuse)
-    assert large().sum() == 4999950000
-    with pytest.raises(LinlabError, match="diverged"):
-        refused()
-
-
-@pytest.mark.skipif(sys.platform != "linux" or all_cores() == 1, reason="nothing is forked")
-def test_training_that_is_killed_is_an_error_and_no_wait_for_ever():
+    monkeypatch.setattr(table, "start_aside", lambda work: killed)
     with pytest.raises(LinlabError, match="lower --rows"):
-        start(lambda: os.kill(os.getpid(), signal.SIGKILL))()
+        table.run_table(None, None, None, 2000, 0)
 
 
 def test_intervals_have_the_textbook_width_and_differences_are_paired():

@@ -121,8 +121,8 @@ class _Worker:
         # The reserve is given back when memory runs out, so that there is room to say so.
         self.reserve = mmap.mmap(-1, 8 * 2**20)
         self.pid = os.getpid()
-        # This is bound before the submission runs, so replacing the global name does not reach it.
-        self.snapshot = snapshot
+        # These are bound before the submission runs, so replacing a global name reaches neither.
+        self.snapshot, self.batch_snapshot = snapshot, BatchSnapshot
         random.seed(0)  # Unlike NumPy's, this generator is seeded afresh by a fork.
 
     def run(self) -> None:
@@ -226,7 +226,7 @@ class _Worker:
         large. If any call changed an argument, the reply says that `requests` was changed.
         """
         batch, replies = unpack_batch(requests), list[Packed]()
-        before, deadline = BatchSnapshot(batch), monotonic() + seconds
+        before, deadline = self.batch_snapshot(batch), monotonic() + seconds
         size, threads = 0, _thread._count()
         try:
             for name, args, kwargs, has_generator in batch.calls:

@@ -50,6 +50,12 @@ def test_no_speed_or_load_turns_the_verdict_of_the_full_size():
     assert verdicts == {"passes", "quadratic", "unknown"}
 
 
+def test_noise_in_a_small_trial_does_not_hide_an_answer_that_overruns_even_if_linear():
+    seconds = {1 / 48: 0.42, 1 / 24: 0.9, 1 / 12: 4.5, 1 / 6: 18}
+    verdict, spent = simulate(lambda share: seconds.get(share, 10 * share))
+    assert verdict == "quadratic" and sum(spent) < 10
+
+
 def test_a_machine_that_slows_down_is_not_taken_for_growth():
     slowdown = 1
 

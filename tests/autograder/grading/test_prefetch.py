@@ -2,15 +2,18 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from autograder.course.layout import Course
-from autograder.grading.grader import Grader
+from autograder.grading.attempt import attempt_exercise
+from autograder.grading.grader import Grader, program_of
 from autograder.grading.prefetch import CallRecorder
 from autograder.grading.suite import load_suite
-from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.module import Limits, SandboxedModule
+from autograder.sandbox.wire import pack
 from autograder.submissions.submission import Submission
 from autograder.testing import assert_close
 from tests.support import (
@@ -38,6 +41,10 @@ ANSWERS = {
     "mistaken": with_mistakes("hw6", "falling_sigmoid", "clips_probabilities"),
     "wrong, and calls a wrong one": with_mistakes("hw6", "falling_sigmoid", "sums_the_gradient"),
     "changes its argument": solution(logistic_loss="theta *= 2\nreturn 0.5"),
+    "changes only an argument that it has not met": solution(
+        entropy="known, key = vars(entropy), p.tobytes()\n"
+        "if key not in known: known[key], p[0] = cross_entropy(p, p), 9\nreturn known[key]"
+    ),
     "fails only at first": solution(sigmoid=f"{COUNTED}1 / (sigmoid.calls - 1)\n{RIGHT}"),
     "prints, then fails": solution(entropy="print(p)\nreturn len(p) > 3 or cross_entropy(p, p)"),
     "reuses its result": solution(
@@ -67,6 +74,35 @@ def test_a_right_answer_needs_no_single_call(grade, monkeypatch):
 def test_calls_that_are_each_in_time_may_together_take_longer_than_one_may(grade):
     source = solution(entropy="import time\ntime.sleep(0.04)\nreturn cross_entropy(p, p)")
     assert losses(grade(source, call_seconds=0.5)) == {}
+
+
+def test_a_slow_batch_keeps_its_first_replies_and_its_worker(sandbox):
+    source = "import time\ndef nap(n): return time.sleep(0.25) or n"
+    with SandboxedModule(sandbox[0], source, "sample", [], Limits()) as program:
+        worker = program.load()
+        replies = program.call_ahead([pack(("nap", (n,), {})) for n in range(20)])
+        assert 0 < len(replies) <= 5 and program.load() is worker
+        assert [reply().value for reply in replies] == list(range(len(replies)))
+
+
+def test_an_attempt_is_given_up_only_once_it_cannot_do_better(sandbox, suite_of):
+    suite = suite_of("hw6")
+    [exercise] = [
+        each for each in suite.assignment.manifest.exercises if each.name == "fit_logistic"
+    ]
+    body = """
+    theta = np.zeros(X.shape[1])
+    for _ in range(min(n_steps, 100)):
+        theta -= lr * logistic_gradient(X, y, theta)
+    return theta
+    """
+    work = Submission("", "a.py", solution(fit_logistic=body))
+    with program_of(work, suite.assignment, sandbox[0]) as program:
+        attempt = partial(attempt_exercise, suite, exercise, program)
+        whole = attempt().result
+        assert [test.status for test in whole.tests] == ["passed", "failed", "passed"]
+        assert attempt(to_beat=whole.score - 0.01).result == whole
+        assert attempt(to_beat=whole.score).result.tests[-1].status is None
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)

@@ -74,7 +74,11 @@ def test_calling_the_reference_by_name_gains_nothing(grade):
 
 
 def test_replacing_the_check_of_arguments_by_name_gains_nothing(grade):
-    hide = "import sys\nfor n in (1, 2): sys._getframe(n).f_globals['_snapshot'] = lambda a: None\n"
+    hide = """
+import sys, types
+blind = lambda arguments: types.SimpleNamespace(is_current=lambda: True)
+for n in (1, 2): sys._getframe(n).f_globals.update(snapshot=type, BatchSnapshot=blind)
+"""
     source = solution(predict_proba="X *= theta\nreturn sigmoid(X.sum(1))")
     assert grade(hide + source).score == grade(source).score == 98
 

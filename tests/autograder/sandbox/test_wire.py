@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as npst
 
 from autograder.sandbox.module import Limits, SandboxedModule
+from autograder.sandbox.packing.batches import pack_batch, unpack_batch
+from autograder.sandbox.packing.packer import pack_alone
+from autograder.sandbox.packing.snapshots import BatchSnapshot
 from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.wire import (
     FixedList,
@@ -162,3 +165,57 @@ def test_a_list_of_numpys_floats_reaches_the_grader_as_plain_floats():
     arrived = unpack(pack_for_grader(value))
     assert arrived == value
     assert [type(each[0]) for each in arrived] == [float, np.float64, np.float32]
+
+
+@seeded
+@given(VALUES | st.floats().map(np.float64))
+def test_the_quick_reply_has_the_usual_bytes(value):
+    assert pack_alone(value) == pack_for_grader((value,))
+
+
+def batch_of(*arguments):
+    """Return a batch that makes the same call twice."""
+    request = pack(("f", arguments[:-1], {"last": arguments[-1]}))
+    return unpack_batch(pack_batch((request, request)))
+
+
+@seeded
+@given(VALUES, VALUES)
+def test_a_batch_holds_what_single_calls_would_get(first, last):
+    batch = batch_of(first, last)
+    assert [pack(call) for call in batch.calls] == [
+        pack(("f", (first,), {"last": last}, False))
+    ] * 2
+    assert all(array.flags.owndata and array.flags.writeable for array in batch.arrays)
+    assert BatchSnapshot(batch).is_current()
+
+
+def test_the_generators_of_a_batch_share_no_state():
+    rng = np.random.default_rng(3)
+    rng.random(), rng.spawn(1)
+    calls = batch_of(rng, None).calls
+    expected = rng.random(), rng.spawn(1)[0].random()
+    for _, (own,), _, has_generator in calls:
+        assert has_generator and (own.random(), own.spawn(1)[0].random()) == expected
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "x[0] = -0.0",
+        "x.resize((2, 1), refcheck=False)",
+        "rows[0][1][0] = 5",
+        "rows.reverse()",
+        "rows.pop()",
+        "rows[1].append(rows[1].pop() * 1.0)",
+        "table['a'] = table.pop('a')",
+        "table['b'][0] = True",
+        "table['a'] = 2",
+    ],
+)
+def test_any_change_to_an_argument_of_a_batch_is_seen_and_spoils_no_other_call(change):
+    batch = batch_of(np.zeros(2), [(np.zeros(2), np.zeros(2)), [1]], {"a": 1, "b": [1]})
+    before, (first, second) = BatchSnapshot(batch), batch.calls
+    packed = pack(second)
+    exec(change, {"x": first[1][0], "rows": first[1][1], "table": first[2]["last"]})
+    assert not before.is_current() and pack(second) == packed
