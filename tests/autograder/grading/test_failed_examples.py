@@ -36,7 +36,7 @@ def test_the_example_is_not_square_and_the_verdict_is_unchanged(attempt, monkeyp
     rows, columns = shape_shown(result)
     assert 1 != rows != columns != 1
     assert attempt(predict=body) == result
-    monkeypatch.setattr(_TestRunner, "clarify", lambda self, failure: None)
+    monkeypatch.setattr(_TestRunner, "clarify", lambda self, failure, may_call: None)
     plain = attempt(predict=body)
     assert shape_shown(plain) == (2, 2)
     assert (plain.status, plain.score, plain.tests) == (result.status, result.score, result.tests)
