@@ -8,7 +8,6 @@ from enum import IntEnum
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
-from msgspec import json
 from numpy.random import Generator
 
 from autograder.sandbox.packing.footprint import Allowance
@@ -21,7 +20,6 @@ MAX_BLOB_BYTES = 64 * 2**20
 _MAGIC = b"\x89lin"
 _HEADER = struct.Struct("<4sBII")
 _MAX_NESTED_CALLS = 16
-_LONGEST_STATE = 256
 
 
 class Kind(IntEnum):
@@ -217,12 +215,9 @@ def _rebuild_error(type_name: str, text: str) -> Exception:
 
 
 def generator_states(args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
-    """Return the state of each NumPy random generator among a call's arguments.
-
-    A state is JSON text, which is several times quicker to send than a dictionary.
-    """
-    generators = [value for value in (*args, *kwargs.values()) if type(value) is Generator]
-    return [json.encode(generator.bit_generator.state).decode() for generator in generators]
+    """Return the state of each NumPy random generator among a call's arguments."""
+    values = (*args, *kwargs.values())
+    return [value.bit_generator.state for value in values if type(value) is Generator]
 
 
 def restore_generators(args: tuple[Any, ...], kwargs: dict[str, Any], states: Any) -> None:
@@ -230,6 +225,6 @@ def restore_generators(args: tuple[Any, ...], kwargs: dict[str, Any], states: An
     generators = [value for value in (*args, *kwargs.values()) if type(value) is Generator]
     try:
         for generator, state in zip(generators, states, strict=True):
-            generator.bit_generator.state = json.decode(state[:_LONGEST_STATE])
+            generator.bit_generator.state = state
     except (ValueError, TypeError, LookupError, OverflowError) as error:
         raise WireError("not a generator's state") from error
