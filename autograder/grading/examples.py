@@ -19,7 +19,7 @@ from autograder.files import write_atomically
 from autograder.grading.collect import Test
 from autograder.sandbox.wire import Packed, pack, pack_to_store, unpack
 
-# Drawing is shared among processes, each of which costs about as much as drawing a test does.
+# A fork takes time too, so drawing is shared among few processes, with several tests each.
 _MOST_PROCESSES, _LEAST_TESTS_EACH = 4, 8
 
 

@@ -116,7 +116,7 @@ def _doubling_sizes(scale: Scale) -> Iterator[int]:
 
 
 def _is_hopeless(times: Sequence[float], scale: Scale, size: int) -> bool:
-    """Say whether the last two doublings both show quadratic work, and far too much of it."""
+    """Say whether the last three times, which end at `size`, show far too much quadratic work."""
     if len(times) < 3 or min(times[-3:]) < _SHORTEST_SECONDS:
         return False
     first, second, last = times[-3:]

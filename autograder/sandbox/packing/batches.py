@@ -20,7 +20,7 @@ from autograder.sandbox.packing.unpacker import copied, generator_of, unpack
 _MOST_BATCHES_KEPT = 128
 
 
-class Batch(NamedTuple):
+class UnpackedBatch(NamedTuple):
     """Some calls, and all the parts of their arguments that a function could change."""
 
     # Each has a name, the arguments by position and by keyword, and whether one is a generator.
@@ -43,9 +43,9 @@ def pack_batch(requests: tuple[Packed, ...]) -> np.ndarray[Any, Any]:
     return np.frombuffer(file.getvalue(), np.uint8)
 
 
-def unpack_batch(data: np.ndarray[Any, Any]) -> Batch:
+def unpack_batch(data: np.ndarray[Any, Any]) -> UnpackedBatch:
     """Build what `pack_batch` packed. Only a worker may call this."""
-    return Batch(*_Unpickler(io.BytesIO(data.data)).load())
+    return UnpackedBatch(*_Unpickler(io.BytesIO(data.data)).load())
 
 
 def _parts(values: Iterable[Any]) -> Iterator[Any]:

@@ -8,7 +8,7 @@ from typing import Any
 from numpy import ndarray
 from numpy.random import Generator
 
-from autograder.sandbox.packing.batches import Batch
+from autograder.sandbox.packing.batches import UnpackedBatch
 from autograder.sandbox.packing.packer import pack
 from autograder.sandbox.packing.portable import PortableFunction
 
@@ -31,7 +31,7 @@ def snapshot(argument: Any) -> object:
 class BatchSnapshot:
     """The state of all the arguments of a batch. It cannot tell which call changed one."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: UnpackedBatch) -> None:
         self._batch = batch
         self._contents, self._items = self._take()
 
