@@ -5,8 +5,10 @@ decides how many sizes are tried, and not the verdict. They go by CPU time and n
 since quadratic work can hide in one line of C, such as `list.index`.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from statistics import median
 from typing import Literal, NamedTuple
 
 from autograder.grading.collect import Test
@@ -14,15 +16,17 @@ from autograder.sandbox.module import SandboxedModule
 from autograder.sandbox.protocol import FaultError, StalledError
 
 _SMALLEST_SIZE = 16
-# Doubling the size doubles linear work, and makes quadratic work four times as much. Growth counts
-# as quadratic if each of two doublings gives the first ratio, and both together give the second.
-_LEAST_RATIO, _LEAST_TOTAL_RATIO = 2.5, 9
-# The system counts CPU time in ticks of 10 to 16 ms, so shorter times give no ratio.
+# Four times the size is 4 times the work if it is linear, and 16 times if it is quadratic. Growth
+# counts as quadratic from this ratio, which noise alone cannot give to linear work.
+_LEAST_RATIO = 9
+# The same work often takes up to this many times as long at one moment as at another.
+_NOISE = 1.5
+# The system counts CPU time in ticks of 10 to 16 ms, so a shorter time is taken to be this long.
 _SHORTEST_SECONDS = 0.04
-# An answer is stopped early only if it is on course for this many times the limit, and has spent
-# more seconds on quadratic work than a hiccup of the machine could add.
-_HOPELESS = 3
-_LEAST_QUADRATIC_SECONDS = 0.75
+# An answer is stopped early only if it is on course for this many times the limit, and its last
+# trial took longer than a hiccup of the machine could explain.
+_HOPELESS = 1.75
+_LEAST_SECONDS = 1.25
 # No trial may take more than this share of the limit, and none starts once they all have.
 _LONGEST_SHARE = 1 / 4
 
@@ -91,15 +95,10 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
         if trial.outcome == "other":
             break
         times[size] = trial.seconds  # After a timeout, the true time is longer still.
-        if _is_hopeless(list(times.values()), scale, size):
-            # A machine that has just become busy slows the smaller sizes too, and growth does not.
-            again = [measure(smaller, longest) for smaller in list(times)[-3:-1]]
-            repeated = [*(each.seconds for each in again), trial.seconds]
-            are_right = all(each.outcome == "right" for each in again)
-            if are_right and _is_hopeless(repeated, scale, size):
-                return "quadratic"
+        if _is_quadratic(times, scale, lambda smaller: measure(smaller, longest)):
+            return "quadratic"
         # The next trial could show nothing if it had to stop short of quadratic growth.
-        has_room = _LEAST_RATIO * trial.seconds <= longest and sum(times.values()) <= longest
+        has_room = _LEAST_RATIO**0.5 * trial.seconds <= longest and sum(times.values()) <= longest
         if trial.outcome == "timeout" or not has_room:
             break
     return "unknown"
@@ -115,21 +114,31 @@ def _doubling_sizes(scale: Scale) -> Iterator[int]:
         size *= 2
 
 
-def _is_hopeless(times: Sequence[float], scale: Scale, size: int) -> bool:
-    """Say whether the last three times, which end at `size`, show far too much quadratic work."""
-    if len(times) < 3 or min(times[-3:]) < _SHORTEST_SECONDS:
+def _is_quadratic(times: Mapping[int, float], scale: Scale, repeat: Callable[[int], Trial]) -> bool:
+    """Say whether the last of the doubling sizes took far too long, beside a quarter of it."""
+    if len(times) < 3:
         return False
-    first, second, last = times[-3:]
-    # If a time is a·n + b·n², then this is b·n² at the last size.
-    quadratic_part = min(2 * (last - 2 * second), last)
-    # The earlier doubling is the noisier, and is not needed if even linear growth would overrun.
-    overruns = last * scale.full_size / size > scale.seconds
-    return (
-        (overruns or second / first >= _LEAST_RATIO)
-        and last / second >= _LEAST_RATIO
-        and last / first >= _LEAST_TOTAL_RATIO
-        and quadratic_part > max(_HOPELESS * scale.safe_seconds(size), _LEAST_QUADRATIC_SECONDS)
-    )
+    (quarter, before), _, (size, last) = list(times.items())[-3:]
+    if not _is_hopeless(before / _NOISE, last, size, scale):
+        return False
+    # The median ignores one noisy trial, and follows a machine that has become slower meanwhile.
+    again = [repeat(quarter), repeat(quarter)]
+    earlier = median([before, *(each.seconds for each in again)])
+    are_right = all(each.outcome == "right" for each in again)
+    return are_right and _is_hopeless(earlier, last, size, scale)
+
+
+def _is_hopeless(earlier: float, last: float, size: int, scale: Scale) -> bool:
+    """Say whether the times at a quarter of a size and at that size foretell a timeout.
+
+    A sum of powers of n grows ever faster. So the power between two sizes, less what noise may have
+    added to it, gives too short a time for the full size rather than too long a one.
+    """
+    ratio = last / max(earlier, _SHORTEST_SECONDS)
+    if last < _LEAST_SECONDS or ratio < _LEAST_RATIO:
+        return False
+    power = math.log(ratio / _NOISE, 4)
+    return last * math.pow(scale.full_size / size, power) > _HOPELESS * scale.seconds
 
 
 def _measure(program: SandboxedModule, run: RunAtSize, size: int, seconds: float) -> Trial:
