@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from autograder.cores import all_cores, start_aside
+from autograder.cores import all_cores
 from autograder.course.catalogue import load_catalogue
 from autograder.course.layout import Assignment
 from autograder.files import write_if_changed
@@ -20,7 +20,7 @@ from autograder.gradebook.store import Store
 from autograder.grading.batch.options import RunOptions
 from autograder.result import NotGraded, Result
 from autograder.sandbox.launch import Launcher
-from autograder.sandbox.selftest import Confinement, can_fork
+from autograder.sandbox.selftest import Confinement
 
 if TYPE_CHECKING:
     from autograder.grading.suite import Suite
@@ -92,14 +92,9 @@ def regrade(
 
     # The grader takes a second to import, which a run with nothing to do is spared.
     from autograder.grading.grader import Grader
-    from autograder.grading.prefetch import CallRecorder
 
     suite = stored_suite(store, assignment, record.seed)
-    # Forked jobs inherit the batches, which a spare core records while the course is proved.
-    is_inherited = can_fork() and not (machinery.scheduler or assignment.is_problem_set)
-    wait_for_batches = start_aside(CallRecorder(suite).record_all) if is_inherited else dict
     Grader(suite, launcher, confinement).verify_course()
-    suite.batches.update(wait_for_batches())
     # This launcher was needed only to prove the course, since each job opens its own. It is closed
     # before the jobs are forked, or a `kill -9` during grading would leave its scratch folder
     # behind. The caller may safely close it again.

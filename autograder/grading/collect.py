@@ -21,6 +21,9 @@ from autograder.testing import profile
 if TYPE_CHECKING:
     import pytest
 
+# The first two would write files and take signals. The last collects garbage five times at its end.
+_UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "unraisableexception")
+
 
 @dataclass
 class Test:
@@ -95,22 +98,22 @@ def collect_tests(path: Path) -> list[Test]:
 
 def _collect_items(path: Path) -> list[pytest.Item]:
     """Run pytest's collection, without the user's own settings and plug-ins."""
-    from unittest import mock
-
     import pytest
 
     collector = _Collector()
     arguments = [str(path), "--collect-only", "--noconftest", "--import-mode=importlib"]
     arguments += ["--assert=plain", "--capture=no", "-c", os.devnull, f"--rootdir={path.parent}"]
-    arguments += ["-p", "no:cacheprovider", "-p", "no:faulthandler"]
+    arguments += [word for plugin in _UNUSED_PLUGINS for word in ("-p", f"no:{plugin}")]
     # pytest would otherwise list every parent folder, which a shared server may forbid.
     arguments.append(f"--confcutdir={path.parent}")
     isolation = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
     with (
-        mock.patch.dict(os.environ, isolation),
+        pytest.MonkeyPatch.context() as patch,
         contextlib.redirect_stdout(io.StringIO()),
         profile.in_force(),
     ):
+        for name, value in isolation.items():
+            patch.setenv(name, value)
         code = pytest.main(arguments, plugins=[collector])
     # The public and hidden files share a name, and pytest would reuse whichever came first.
     sys.modules.pop(path.stem, None)

@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from autograder.course.layout import Assignment, other_modules
+from autograder.course.manifest import Exercise
 from autograder.course.problems.typed import as_python
 from autograder.course.stubs import make_stub, version_of
+from autograder.diagnosis.failure import Failure
 from autograder.diagnosis.matching import Diagnoser, Diagnosis
 from autograder.errors import CourseError
 from autograder.grading.attempt import CallObserver, attempt_exercise
@@ -113,10 +115,13 @@ class Grader:
         return GradingRun(tools, submission, self._program(submission))
 
     def verify_course(self) -> None:
-        """Raise CourseError if the reference fails a test, since that is the author's fault."""
+        """Raise CourseError if the reference fails a test, since that is the author's fault.
+
+        This also records the suite's batches, which any job that is forked later inherits.
+        """
         with self._program(Submission("", None, self.assignment.reference_source())) as reference:
             for exercise in self.assignment.manifest.exercises:
-                if failure := attempt_exercise(self.suite, exercise, reference).failure:
+                if failure := self._failure_of(reference, exercise):
                     if self.assignment.is_problem_set:
                         path = self.assignment.reference_path
                         raise CourseError(f"{path} is out of date; run `linlab build`")
@@ -142,6 +147,14 @@ class Grader:
                 reading.allow(math.inf)
                 return reading
         return run.program
+
+    def _failure_of(self, reference: SandboxedModule, exercise: Exercise) -> Failure | None:
+        """Return an exercise's first failure. As for a student, only one made singly counts."""
+        batches = [] if self.assignment.is_problem_set else self._tools.recorder.runs(exercise.name)
+        failure = attempt_exercise(self.suite, exercise, reference, runs=batches).failure
+        if failure and batches:
+            return attempt_exercise(self.suite, exercise, reference).failure
+        return failure
 
     def _other_version(self, submission: Submission) -> list[str]:
         """Return a caution if the work was begun from another stub than this course gives."""

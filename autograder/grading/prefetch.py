@@ -86,10 +86,6 @@ class CallRecorder:
             self._batches[exercise] = self._record_batches(exercise) if is_hidden else []
         return self._batches[exercise]
 
-    def record_all(self) -> dict[str, list[Batch]]:
-        """Return every exercise's batches."""
-        return {exercise: self.runs(exercise) for exercise in self._suite.tests}
-
     def _record_batches(self, exercise: str) -> list[Batch]:
         batches: list[Batch] = [{}]
         # A test at scale has limits of its own, and those after it may share its calls.

@@ -106,7 +106,7 @@ class Chooser:
     def _best(self, work: list[Candidate], unread: list[str], unpacked: Unpacked) -> Choice:
         """Choose the version that the evidence points to, or none if it points to several."""
         best, reasons = narrow_down(work, self._module_name)
-        if any(best[0].differs_from(other) for other in best):
+        if any(best[0].differs_from(other) for other in best[1:]):
             tied = listed(sorted(candidate.shown for candidate in best))
             return _nothing("error", Message("intake.unclear_choice", files=tied))
         chosen = self._reader.with_own_files(best[0], unpacked)
