@@ -35,7 +35,7 @@ from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.edits.service import EditService
 from autograder.sandbox.worker.inert import Inert, InertFinder
 from autograder.sandbox.worker.loaded import LoadedModule
-from autograder.sandbox.worker.operands import find_site
+from autograder.sandbox.worker.operands.site import find_site
 from autograder.sandbox.worker.own_files import top_level_names
 from autograder.sandbox.worker.statements import compile_statements
 

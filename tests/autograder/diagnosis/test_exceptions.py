@@ -9,7 +9,7 @@ import pytest
 from autograder.diagnosis.exceptions import explain_exception
 from autograder.grading.grader import Grader
 from autograder.sandbox.protocol import Operand, Raised, Site
-from autograder.sandbox.worker.operands import find_site
+from autograder.sandbox.worker.operands.site import find_site
 from autograder.submissions.submission import Submission
 from tests.support import exercise_of, solution
 
