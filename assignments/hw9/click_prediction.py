@@ -1,9 +1,10 @@
-# linlab hw9, version 4981dac7. Keep this line: it says what you worked from.
+# linlab hw9, version 695474cc. Keep this line: it says what you worked from.
 """hw9: Click prediction.
 
 These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
+- Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
 - A record is a dict from field name to value, both strings.
 - A sparse row is a pair (indices, values) of one-dimensional arrays of equal length. Its indices
   are distinct, ascending and at least 1. A row may be empty. `rows` is a list of n >= 1 rows.

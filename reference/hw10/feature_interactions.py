@@ -3,6 +3,7 @@
 These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
+- Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
 - Arrays arrive as NumPy arrays. X is a dense (n, d) array with n, d >= 1, and y is (n,). Labels
   are the integers 0 and 1, and either class may be absent.
 - A factorization machine has a number w0, a (d,) array w, which may hold integers, and a (d, k)

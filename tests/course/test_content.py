@@ -1,10 +1,13 @@
 """What every assignment holds. `linlab audit` proves its tests strong and fair."""
 
 import doctest
+from itertools import chain
 
+import numpy as np
 import pytest
 
 from autograder.course.modules import import_reference
+from autograder.grading.proxy import Student
 from tests.support import ASSIGNMENTS, stub
 
 EACH_ASSIGNMENT = pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -34,6 +37,24 @@ def test_a_docstring_states_the_time_limit_of_each_test_at_scale(name, suite_of)
         limits = {f"{test.scale_seconds:g} s of CPU time" for test in tests if test.scale_seconds}
         assert all(limit in text for limit in limits), exercise
         assert bool(limits) == ("of CPU time" in text), exercise
+
+
+@EACH_ASSIGNMENT
+def test_the_module_s_rules_state_the_limits_of_every_other_test(name, suite_of):
+    reference, suite, rows = import_reference(ASSIGNMENTS[name]), suite_of(name), []
+
+    def call(function, /, *args, **kwargs):
+        values = *args, *kwargs.values()
+        rows.extend(len(each) for each in values if type(each) is list or getattr(each, "ndim", 0))
+        return getattr(reference, function)(*args, **kwargs)
+
+    with np.errstate(all="ignore"):
+        for test in chain.from_iterable(suite.tests.values()):
+            for case in [] if test.scale_seconds else suite.cases[test.name]:
+                test.body(student=Student(call), **case)
+    limits = ASSIGNMENTS[name].manifest.limits
+    stated = f"5,000 rows, {limits.call_seconds:g} s of CPU time and {limits.memory_mib} MiB"
+    assert stated in reference.__doc__ and max(rows) <= 5000
 
 
 def test_the_trainer_s_docstring_states_its_data_and_pass_marks(suite_of):
