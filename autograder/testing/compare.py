@@ -88,6 +88,8 @@ def numbers(value: object, shape: tuple[int, ...], what: str = "") -> NDArray[np
 
 def indices(value: object, what: str = "") -> NDArray[np.int64]:
     """Return a student's value as a one-dimensional array of integers, of any length."""
+    if type(value) is np.ndarray and value.ndim == 1 and value.dtype.kind == "i":
+        return value.astype(np.int64)
     array = as_numbers(value)
     if array is None or array.ndim != 1:
         found = describe_type(value if array is None else array)

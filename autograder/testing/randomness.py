@@ -4,6 +4,7 @@ The seeds are fixed, and a fair function fails a check with a chance below one i
 """
 
 from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,13 +46,13 @@ def assert_partition(groups: list[Integers], n: int, *, omits: str, repeats: str
         return Mismatch(observation, groups, expected, mistake=mistake)
 
     joined = np.concatenate([np.zeros(0, int), *groups])
+    if sorted(joined.tolist()) == list(range(n)):
+        return
     if not ((joined >= 0) & (joined < n)).all():
         raise mismatch(Message("comparison.index_out_of_range"))
-    counts = np.bincount(joined, minlength=n)
-    if counts.max() > 1:
+    if len(np.unique(joined)) < len(joined):
         raise mismatch(Message("comparison.index_repeated"), repeats)
-    if counts.min() != 1:
-        raise mismatch(Message("comparison.index_left_out"), omits)
+    raise mismatch(Message("comparison.index_left_out"), omits)
 
 
 def group_numbers(groups: list[Integers]) -> Integers:
@@ -104,10 +105,11 @@ def assert_equally_likely(
 
 def assert_well_mixed(draw: Callable[[np.random.Generator], list[Integers]], mistake: str) -> None:
     """Check that in a random partition, every two indices are as likely to share a group."""
+    pairs_of = cache(partial(np.triu_indices, k=1))
 
     def together(rng: np.random.Generator) -> NDArray[np.bool_]:
         group = group_numbers(draw(rng))
-        first, second = np.triu_indices(len(group), k=1)
+        first, second = pairs_of(len(group))
         return np.equal(group[first], group[second])
 
     assert_equally_likely(together, Message("comparison.badly_mixed"), mistake)

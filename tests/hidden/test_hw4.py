@@ -180,6 +180,8 @@ def check_feature_map(student, A, B):
         first.shape[1] == second.shape[1], observation, second.shape[1], f"{first.shape[1]}"
     )
     products, dots, squares = first @ second.T, A @ B.T, A**2 @ B.T**2
+    if is_close(products, (dots + 1) ** 2).all():
+        return
     # The order of the columns is free, so a mistake shows only in the kernel that they give.
     for name, kernel in (
         ("omits_the_weights", 1 + dots + (dots**2 + squares) / 2),
