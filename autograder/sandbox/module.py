@@ -112,7 +112,7 @@ class SandboxedModule:
 
         `recall` sees each of the copy's callbacks first, and may know the answer already.
         """
-        other = self._copy()
+        other = self.copy()
         other.stand_ins, other._recall = stand_ins, recall
         fitted = {name: (parameters or {}).get(name) for name in stand_ins}
         other.loader.setup = msgspec.structs.replace(
@@ -122,11 +122,12 @@ class SandboxedModule:
 
     def without(self, statements: frozenset[int]) -> "SandboxedModule":
         """Return a copy that does not run these statements."""
-        other = self._copy()
+        other = self.copy()
         other.loader.left_out = statements
         return other
 
-    def _copy(self) -> "SandboxedModule":
+    def copy(self) -> "SandboxedModule":
+        """Return a copy that starts workers of its own."""
         other = copy.copy(self)
         other.loader = self.loader.copy()
         other._start_afresh()

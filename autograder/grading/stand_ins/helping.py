@@ -137,7 +137,7 @@ class StandIns:
         scale_seconds, differs_in_form = self._scale_seconds(exercise), False
         with (
             self.helping(exercise, program, failing) as own,
-            self._reference_for(program).without(frozenset()) as reference,
+            self._reference_for(program).copy() as reference,
         ):
             own.program.allow(program.limits.exercise_seconds + scale_seconds)
             for call in calls:

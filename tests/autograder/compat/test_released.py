@@ -12,6 +12,7 @@ import sys
 import zipfile
 
 import msgspec
+import numpy as np
 import pytest
 import typer.main
 
@@ -21,6 +22,7 @@ from autograder.gradebook.enrolment import Enrolment
 from autograder.grading.examples import Examples
 from autograder.grading.grader import Grader
 from autograder.grading.suite import load_suite
+from autograder.sandbox.channel import generator_states, restore_generators
 from autograder.submissions.submission import Submission
 from tests.classes import rows_of
 from tests.support import ASSIGNMENTS, ROOT, linlab, solution
@@ -135,3 +137,11 @@ def test_what_a_notebook_imports_is_still_there(stored, name):
     imports = re.findall(r"^from autograder\S* import [\w, ]+$", code, re.MULTILINE)
     assert len(imports) > 1
     exec("\n".join(imports), {})
+
+
+def test_a_generator_s_state_is_still_numpy_s_dictionary():
+    advanced, behind = np.random.default_rng(0), np.random.default_rng(0)
+    advanced.random()
+    assert generator_states((1,), {"rng": advanced}) == [advanced.bit_generator.state]
+    restore_generators((behind,), {}, [advanced.bit_generator.state])
+    assert behind.random() == advanced.random()

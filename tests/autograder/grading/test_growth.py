@@ -56,6 +56,16 @@ def test_noise_in_a_small_trial_does_not_hide_an_answer_that_overruns_even_if_li
     assert verdict == "quadratic" and sum(spent) < 10
 
 
+def test_one_slow_trial_at_a_quarter_of_the_size_is_outvoted():
+    delays = {1 / 48: [0.1], 1 / 24: [0.25]}
+
+    def seconds_at(share):
+        return 270 * share**2 + 3 * share + (delays.get(share) or [0]).pop()
+
+    verdict, spent = simulate(seconds_at)
+    assert verdict == "quadratic" and max(spent) < 2.5
+
+
 def test_a_machine_that_slows_down_is_not_taken_for_growth():
     slowdown = 1
 

@@ -112,6 +112,13 @@ def test_every_assignment_is_prefetched(name, suite_of):
     assert len(prefetched) >= 3
 
 
+def test_proving_the_course_leaves_the_batches_for_the_jobs(suite_of, sandbox):
+    suite = replace(suite_of("hw6"))
+    assert not suite.batches
+    Grader(suite, *sandbox).verify_course()
+    assert list(suite.batches) == list(suite.tests) and all(suite.batches.values())
+
+
 def grader_with(body, suite, sandbox):
     """A grader whose only test of `sigmoid` has this body, and a count of that body's runs."""
     runs = []
