@@ -23,10 +23,13 @@ _LEAST_RATIO = 9
 _NOISE = 1.5
 # The system counts CPU time in ticks of 10 to 16 ms, so a shorter time is taken to be this long.
 _SHORTEST_SECONDS = 0.04
-# An answer is stopped early only if it is on course for this many times the limit, and its last
-# trial took longer than a hiccup of the machine could explain.
-_HOPELESS = 1.75
-_LEAST_SECONDS = 1.25
+# An answer is stopped early only if its last trial took this long, and it is on course for this
+# many times the limit.
+_LEAST_SECONDS, _HOPELESS = 1, 2
+# Short of these two, a hiccup of the machine could be the cause, so a repeat of the trial must
+# agree. The full size decides instead if the repeat would take over this share of the limit.
+_CERTAIN_SECONDS, _CERTAIN = 2, 3
+_REPEATED_SHARE = 1 / 6
 # No trial may take more than this share of the limit, and none starts once they all have.
 _LONGEST_SHARE = 1 / 4
 
@@ -119,26 +122,32 @@ def _is_quadratic(times: Mapping[int, float], scale: Scale, repeat: Callable[[in
     if len(times) < 3:
         return False
     (quarter, before), _, (size, last) = list(times.items())[-3:]
-    if not _is_hopeless(before / _NOISE, last, size, scale):
+    if _overrun(before / _NOISE, last, size, scale) <= _HOPELESS:
         return False
     # The median ignores one noisy trial, and follows a machine that has become slower meanwhile.
     again = [repeat(quarter), repeat(quarter)]
     earlier = median([before, *(each.seconds for each in again)])
-    are_right = all(each.outcome == "right" for each in again)
-    return are_right and _is_hopeless(earlier, last, size, scale)
+    if any(each.outcome != "right" for each in again):
+        return False
+    overrun = _overrun(earlier, last, size, scale)
+    if overrun > _CERTAIN and last > _CERTAIN_SECONDS:
+        return True
+    if overrun <= _HOPELESS or last > scale.seconds * _REPEATED_SHARE:
+        return False
+    return _overrun(earlier, repeat(size).seconds, size, scale) > _HOPELESS
 
 
-def _is_hopeless(earlier: float, last: float, size: int, scale: Scale) -> bool:
-    """Say whether the times at a quarter of a size and at that size foretell a timeout.
+def _overrun(earlier: float, last: float, size: int, scale: Scale) -> float:
+    """Return how many times its limit the full size would take, or 0 if growth is not quadratic.
 
-    A sum of powers of n grows ever faster. So the power between two sizes, less what noise may have
-    added to it, gives too short a time for the full size rather than too long a one.
+    `last` is the time at `size`, and `earlier` at a quarter of it. A sum of powers of n grows ever
+    faster, so the power between the two, less what noise may have added, errs on the short side.
     """
     ratio = last / max(earlier, _SHORTEST_SECONDS)
     if last < _LEAST_SECONDS or ratio < _LEAST_RATIO:
-        return False
+        return 0
     power = math.log(ratio / _NOISE, 4)
-    return last * math.pow(scale.full_size / size, power) > _HOPELESS * scale.seconds
+    return last * math.pow(scale.full_size / size, power) / scale.seconds
 
 
 def _measure(program: SandboxedModule, run: RunAtSize, size: int, seconds: float) -> Trial:
