@@ -8,7 +8,6 @@ since quadratic work can hide in one line of C, such as `list.index`.
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from statistics import median
 from typing import Literal, NamedTuple
 
 from autograder.grading.collect import Test
@@ -126,7 +125,7 @@ def _is_quadratic(times: Mapping[int, float], scale: Scale, repeat: Callable[[in
         return False
     # The median ignores one noisy trial, and follows a machine that has become slower meanwhile.
     again = [repeat(quarter), repeat(quarter)]
-    earlier = median([before, *(each.seconds for each in again)])
+    _, earlier, _ = sorted([before, *(each.seconds for each in again)])
     if any(each.outcome != "right" for each in again):
         return False
     overrun = _overrun(earlier, last, size, scale)
