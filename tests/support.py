@@ -8,11 +8,14 @@ import subprocess
 import sys
 import textwrap
 import time
+from dataclasses import replace
 
 from autograder.course.catalogue import load_catalogue
 from autograder.course.layout import Course
 from autograder.course.modules import import_reference
 from autograder.course.stubs import make_solution, make_stub, replace_function
+from autograder.grading.grader import Grader
+from autograder.submissions.submission import Submission
 
 ROOT = Course.find().folder
 _EVERYTHING = {assignment.name: assignment for assignment in Course(ROOT).assignments()}
@@ -106,3 +109,19 @@ def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
     path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+def grader_with(body, suite, sandbox, name="sigmoid"):
+    """Return a way to grade one exercise by this test alone, which says if the test was run."""
+    runs = []
+    test = replace(suite.tests[name][0], function=lambda student: runs.append(body(student)))
+    suite = replace(suite, tests={name: [test]}, cases={test.name: [{}]})
+    grader = Grader(suite, *sandbox)
+
+    def score(answer):
+        runs.clear()
+        source = solution(suite.assignment.name, **{name: answer})
+        result = grader.grade(Submission("", "a.py", source, only=frozenset([name])))
+        return result.exercises[0].status, bool(runs)
+
+    return score

@@ -169,7 +169,7 @@ class _TestRunner:
         if (prefetched := self._prefetched.get(test.name)) is None:
             caller.expect([])
             return self._run_cases(test)
-        if prefetched.has_passed_before():
+        if prefetched.is_sure_to_pass():
             return None
         caller.expect(zip(prefetched.recorded.calls, prefetched.replies, strict=False))
         failure = self._run_cases(test)

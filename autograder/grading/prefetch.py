@@ -4,10 +4,13 @@ A round trip costs several times what a small call does. A wrong guess costs onl
 reply is used only for the very call that the test then makes.
 """
 
+import copy
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +22,11 @@ from autograder.grading.proxy import Student
 from autograder.grading.suite import Suite
 from autograder.sandbox.channel import generator_states, restore_generators
 from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.remote import PrefetchedReply
 from autograder.sandbox.wire import Packed, pack, unpack
+from autograder.testing.compare import Expected, Mismatch, Watched
+from autograder.testing.expected import ExpectedValues
 
 _MOST_BYTES = 2**20
 _MOST_REMEMBERED = 1000
@@ -33,6 +39,8 @@ class RecordedCalls:
     calls: list[Packed]
     # These are the hashes of the lists of replies on which the test has passed.
     passed: set[bytes] = field(default_factory=set, kw_only=True)
+    # A test that never sees a result has these, and depends on nothing else.
+    expected: ExpectedValues | None = field(default=None, kw_only=True)
 
 
 # Maps a test's name to its recorded calls, for adjacent tests whose calls are sent together.
@@ -49,6 +57,10 @@ class Prefetched(NamedTuple):
     recorded: RecordedCalls
     replies: Sequence[PrefetchedReply]
 
+    def is_sure_to_pass(self) -> bool:
+        """Say whether the replies are known to pass, so that the test need not be run."""
+        return self.has_passed_before() or self._meets_expected_values()
+
     def has_passed_before(self) -> bool:
         """Say whether the test has passed on these replies, byte for byte."""
         return self._hash() in self.recorded.passed
@@ -57,6 +69,14 @@ class Prefetched(NamedTuple):
         """Note that the test passed, and that it used all of these replies and no other."""
         if len(self.recorded.passed) < _MOST_REMEMBERED:
             self.recorded.passed.add(self._hash())
+
+    def _meets_expected_values(self) -> bool:
+        if self.recorded.expected is None:
+            return False
+        try:
+            return self.recorded.expected.are_met_by(reply().value for reply in self.replies)
+        except FaultError:
+            return False
 
     def _hash(self) -> bytes:
         return hashlib.sha256(encode([reply.packed for reply in self.replies])).digest()
@@ -90,30 +110,63 @@ class CallRecorder:
         batches: list[Batch] = [{}]
         # A test at scale has limits of its own, and those after it may share its calls.
         for test in takewhile(lambda test: not test.scale_seconds, self._suite.tests[exercise]):
-            if calls := self._record_calls(test):
-                batches[-1][test.name] = RecordedCalls(calls)
+            if recorded := self._record_calls(test):
+                batches[-1][test.name] = recorded
             else:
                 batches.append({})
         return [batch for batch in batches if batch]
 
-    def _record_calls(self, test: Test) -> list[Packed]:
-        """Return the test's calls, or none if they cannot be sent ahead."""
-        reference = import_reference(self._suite.assignment)
-        calls: list[Packed] = []
-
-        def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
-            # Strict packing refuses a callback that runs in the grader, which its test may watch.
-            calls.append(pack((name, args, kwargs), strict=True))
-            _, own_args, own_kwargs = unpack(calls[-1])
-            value = getattr(reference, name)(*own_args, **own_kwargs)
-            restore_generators(args, kwargs, generator_states(own_args, own_kwargs))
-            return unpack(pack(value, strict=True))
-
-        student = Student(call)
+    def _record_calls(self, test: Test) -> RecordedCalls | None:
+        """Return the test's calls, or None if they cannot be sent ahead."""
+        recording = _Recording(import_reference(self._suite.assignment))
+        student = _WatchedStudent(recording.call, recording.note)
         try:
             with np.errstate(all="ignore"):
                 for case in self._suite.cases[test.name]:
                     test.body(student=student, **case)
         except body_errors():
-            return []
-        return calls if sum(call.nbytes for call in calls) < _MOST_BYTES else []
+            return None
+        if not 0 < sum(call.nbytes for call in recording.calls) < _MOST_BYTES:
+            return None
+        return RecordedCalls(recording.calls, expected=recording.expected_values())
+
+
+class _Recording:
+    """Answers one test's calls from the reference, and notes them."""
+
+    def __init__(self, reference: ModuleType) -> None:
+        self.calls: list[Packed] = []
+        self._reference = reference
+        self._expected: list[Expected] = []
+        # A test can learn from a generator how far the function has advanced it.
+        self._lends_a_generator = False
+
+    def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        # Strict packing refuses a callback that runs in the grader, which its test may watch.
+        self.calls.append(pack((name, args, kwargs), strict=True))
+        _, own_args, own_kwargs = unpack(self.calls[-1])
+        value = getattr(self._reference, name)(*own_args, **own_kwargs)
+        restore_generators(args, kwargs, states := generator_states(own_args, own_kwargs))
+        self._lends_a_generator |= bool(states)
+        return unpack(pack(value, strict=True))
+
+    def note(self, expected: Expected) -> None:
+        """Note what the last call was compared with, unless an earlier one is unaccounted for."""
+        if len(self._expected) == len(self.calls) - 1:
+            self._expected.append(copy.deepcopy(expected))
+
+    def expected_values(self) -> ExpectedValues | None:
+        """Return the expected values, if the test has learned nothing else from its calls."""
+        if len(self._expected) == len(self.calls) and not self._lends_a_generator:
+            with suppress(Mismatch):
+                return ExpectedValues(self._expected)
+        return None
+
+
+class _WatchedStudent(Student):
+    def __init__(self, call: Callable[..., Any], on_compared: Callable[[Expected], None]) -> None:
+        super().__init__(call)
+        self.__on_compared = on_compared
+
+    def __getattr__(self, name: str) -> Any:
+        return Watched(super().__getattr__(name), self.__on_compared)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -193,9 +193,65 @@ def assert_parts_close(actual: object, expected: Sequence[object], *names: str) 
         assert_close(got, wanted, name)
 
 
-def assert_agrees(function: Callable[..., Any], trusted: Callable[..., Any], *args: object) -> None:
-    """Check that a student's function gives what the trusted one does on these arguments."""
-    assert_close(function(*args), trusted(*args))
+class Expected(NamedTuple):
+    """What one call should return. If `parts` names them, it is a tuple of these items."""
+
+    value: Any
+    parts: Sequence[str]
+    rtol: float
+    atol: float
+
+
+class Watched(NamedTuple):
+    """A function whose owner is told of each result that was compared without the test seeing it.
+
+    The grader watches a test's calls of the reference. If the test saw no result, the expected
+    values are all that it can hold against a student.
+    """
+
+    function: Callable[..., Any]
+    on_compared: Callable[[Expected], None]
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+
+def assert_returns(
+    function: Callable[..., Any],
+    *args: object,
+    expected: object,
+    parts: Sequence[str] = (),
+    rtol: float = RELATIVE_TOLERANCE,
+    atol: float = ABSOLUTE_TOLERANCE,
+) -> None:
+    """Call a student's function, and check its result as `assert_close` does.
+
+    If the result is a tuple, `parts` says what to call each item if it is wrong.
+    """
+    _compare(function, function(*args), Expected(expected, parts, rtol, atol))
+
+
+def assert_agrees(
+    function: Callable[..., Any],
+    trusted: Callable[..., Any],
+    *args: object,
+    parts: Sequence[str] = (),
+    rtol: float = RELATIVE_TOLERANCE,
+    atol: float = ABSOLUTE_TOLERANCE,
+) -> None:
+    """Do as `assert_returns`, expecting what the trusted function gives on these arguments."""
+    _compare(function, function(*args), Expected(trusted(*args), parts, rtol, atol))
+
+
+def _compare(function: Callable[..., Any], result: object, expected: Expected) -> None:
+    value, names, rtol, atol = expected
+    if names:
+        for got, wanted, name in zip(parts(result, *names), value, names, strict=True):
+            assert_close(got, wanted, name, rtol=rtol, atol=atol)
+    else:
+        assert_close(result, value, rtol=rtol, atol=atol)
+    if isinstance(function, Watched):
+        function.on_compared(expected)
 
 
 def assert_at_most(actual: object, bound: float, what: str = "") -> None:

@@ -9,6 +9,7 @@ from autograder.testing import (
     assert_agrees,
     assert_close,
     assert_convex,
+    assert_returns,
     exercise,
     load_reference,
 )
@@ -149,7 +150,9 @@ def test_objective(student, problem):
 @example(np.array([-1.0, 1.0]))
 def test_objective_of_the_lecture_example(student, theta):
     """The one point (x, y) = (2, 1) gives J = ½(1 − θ₀ − 2θ₁)²."""
-    assert_close(student.mse_objective(*ONE_POINT, theta), (1 - theta[0] - 2 * theta[1]) ** 2 / 2)
+    assert_returns(
+        student.mse_objective, *ONE_POINT, theta, expected=(1 - theta[0] - 2 * theta[1]) ** 2 / 2
+    )
 
 
 @exercise("mse_objective", points=2)
@@ -174,7 +177,7 @@ def test_gradient_is_the_slope_of_the_objective(student, problem):
     """The gradient agrees with finite differences of J."""
     X, y, theta = problem
     slope = slope_of(reference.mse_objective, X, y, theta)
-    assert_close(student.mse_gradient(X, y, theta), slope)
+    assert_returns(student.mse_gradient, X, y, theta, expected=slope)
 
 
 @exercise("mse_gradient", points=6)

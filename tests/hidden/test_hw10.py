@@ -11,7 +11,7 @@ from autograder.testing import (
     assert_agrees,
     assert_close,
     assert_equal,
-    assert_parts_close,
+    assert_returns,
     exercise,
     load_reference,
     numbers,
@@ -118,7 +118,7 @@ def test_fm_score(student, machine):
     """The score is a linear function of x, plus (vᵢ·vⱼ)xᵢxⱼ for each pair i < j."""
     X, _, w0, w, V = machine
     pairs = reference.cross_features(X) @ (V @ V.T)[np.triu_indices(len(w), k=1)]
-    assert_close(student.fm_score(X, w0, w, V), w0 + X @ w + pairs)
+    assert_returns(student.fm_score, X, w0, w, V, expected=w0 + X @ w + pairs)
 
 
 @exercise("fm_score", points=4)
@@ -149,7 +149,7 @@ def test_fm_score_at_scale(student, size=400_000):
 def test_fm_gradients_are_the_slopes(student, machine):
     """Each gradient agrees with finite differences of the mean cross-entropy."""
     slopes = slopes_of(fm_loss, *machine)
-    assert_parts_close(student.fm_gradients(*machine), slopes, *FM_NAMES)
+    assert_returns(student.fm_gradients, *machine, expected=slopes, parts=FM_NAMES)
 
 
 @exercise("fm_gradients", points=4)
@@ -157,7 +157,7 @@ def test_fm_gradients_of_any_machine(student):
     """It works for one example or many, one feature, one class, any k, and integers."""
     for machine in UNUSUAL_FMS:
         expected = reference.fm_gradients(*machine)
-        assert_parts_close(student.fm_gradients(*machine), expected, *FM_NAMES)
+        assert_returns(student.fm_gradients, *machine, expected=expected, parts=FM_NAMES)
 
 
 @exercise("fm_gradients", points=5)
@@ -168,7 +168,7 @@ def test_fm_gradients_are_stable(student):
             V = np.array([[score / 8], [2.0]])
             machine = np.array([[1.0, 2.0]]), np.array(y), score / 2, np.zeros(2), V
             expected = reference.fm_gradients(*machine)
-            assert_parts_close(student.fm_gradients(*machine), expected, *FM_NAMES)
+            assert_returns(student.fm_gradients, *machine, expected=expected, parts=FM_NAMES)
 
 
 @exercise("fm_gradients", points=1)
@@ -201,7 +201,7 @@ def test_score_of_any_network(student):
 def test_network_gradients_are_the_slopes(student, network):
     """Each gradient agrees with finite differences of the mean cross-entropy."""
     slopes = slopes_of(network_loss, *network)
-    assert_parts_close(student.network_gradients(*network), slopes, *NETWORK_NAMES)
+    assert_returns(student.network_gradients, *network, expected=slopes, parts=NETWORK_NAMES)
 
 
 @exercise("network_gradients", points=4)
@@ -209,7 +209,7 @@ def test_gradients_of_any_network(student):
     """It works for one example or many, one feature, one class, and any h."""
     for network in UNUSUAL_NETWORKS:
         expected = reference.network_gradients(*network)
-        assert_parts_close(student.network_gradients(*network), expected, *NETWORK_NAMES)
+        assert_returns(student.network_gradients, *network, expected=expected, parts=NETWORK_NAMES)
 
 
 @exercise("network_gradients", points=5)
@@ -220,7 +220,9 @@ def test_network_gradients_are_stable(student):
             W1, b1, w2 = np.array([[0.25, score / 2]]), np.array([-0.5, 0]), np.array([score, 0])
             network = np.array([[2.0]]), np.array(y), W1, b1, w2, score
             expected = reference.network_gradients(*network)
-            assert_parts_close(student.network_gradients(*network), expected, *NETWORK_NAMES)
+            assert_returns(
+                student.network_gradients, *network, expected=expected, parts=NETWORK_NAMES
+            )
 
 
 @exercise("network_gradients", points=1)

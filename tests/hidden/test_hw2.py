@@ -9,6 +9,7 @@ from autograder.testing import (
     assert_agrees,
     assert_close,
     assert_equal,
+    assert_returns,
     assert_that,
     exercise,
     load_reference,
@@ -218,10 +219,16 @@ def test_minibatch_epoch_on_any_batches(student):
 def test_minibatch_epoch_at_the_extremes(student):
     """One batch of all examples gives a batch step, and batches of one example give SGD."""
     theta, order = TALL[2], np.array([2, 0, 3, 1])
-    assert_close(student.minibatch_epoch(*TALL, 3, [order]), theta - 3 * gradient_of_j(theta))
+    assert_returns(
+        student.minibatch_epoch, *TALL, 3, [order], expected=theta - 3 * gradient_of_j(theta)
+    )
     singles = list(order[:, None])
-    assert_close(
-        student.minibatch_epoch(*TALL, 0.2, singles), reference.sgd_epoch(*TALL, 0.2, order)
+    assert_returns(
+        student.minibatch_epoch,
+        *TALL,
+        0.2,
+        singles,
+        expected=reference.sgd_epoch(*TALL, 0.2, order),
     )
 
 
@@ -243,7 +250,7 @@ def test_combined_gradient(student, per_shard, seed):
     """It is the mean over all the examples, so a larger shard has more weight."""
     sizes = 1 + np.random.default_rng(seed).permutation(9)[: len(per_shard)]
     per_example = np.repeat(per_shard, sizes, axis=0)
-    assert_close(student.combine_gradients(per_shard, sizes), per_example.mean(axis=0))
+    assert_returns(student.combine_gradients, per_shard, sizes, expected=per_example.mean(axis=0))
 
 
 @exercise("combine_gradients", points=2)
@@ -286,10 +293,12 @@ def in_the_unit_cube(point):
 @given(arrays((2, 2)), st.sampled_from([3, 5, 9]))
 def test_segment(student, ends, n_points):
     """It is True in a disc, and False when the middle of the segment is removed from the set."""
-    assert_equal(student.segment_in_set(in_a_disc, *ends, n_points), True)
+    assert_returns(student.segment_in_set, in_a_disc, *ends, n_points, expected=True, rtol=0)
     # The hole is wide enough that points which stop short of an end still fall into it.
     outside_the_middle = everywhere_but(ends.mean(axis=0), np.linalg.norm(ends[1] - ends[0]) / 5)
-    assert_equal(student.segment_in_set(outside_the_middle, *ends, n_points), False)
+    assert_returns(
+        student.segment_in_set, outside_the_middle, *ends, n_points, expected=False, rtol=0
+    )
 
 
 @exercise("segment_in_set", points=3)
@@ -299,12 +308,14 @@ def test_segment_tries_the_stated_points(student, n_points):
     a, b = np.array([1.0, -2.0]), np.array([-3.0, 0.5])
     points = np.linspace(a, b, n_points)
     dots = at_those_points_only.bind(origin=a, step=points[1] - a, count=n_points)
-    assert_equal(student.segment_in_set(dots, a, b, n_points), True)
+    assert_returns(student.segment_in_set, dots, a, b, n_points, expected=True, rtol=0)
     for hole in points if n_points < 20 else points[[0, 1, 17, -2, -1]]:
-        assert_equal(student.segment_in_set(everywhere_but(hole), a, b, n_points), False)
+        assert_returns(
+            student.segment_in_set, everywhere_but(hole), a, b, n_points, expected=False, rtol=0
+        )
     # This hole misses every point, so that being given a hole does not tell the answer.
     between = everywhere_but(points[:2].mean(axis=0))
-    assert_equal(student.segment_in_set(between, a, b, n_points), True)
+    assert_returns(student.segment_in_set, between, a, b, n_points, expected=True, rtol=0)
 
 
 @exercise("segment_in_set", points=1)
@@ -355,7 +366,9 @@ def has_a_clear_largest_eigenvalue(X):
 @example(np.array([[1.0, 2.0], [0.5, 1.5], [2.0, 1.0]]))
 def test_stable_rate(student, X):
     """It is 2 divided by the largest eigenvalue of XᵀX/n."""
-    assert_close(student.max_stable_learning_rate(X), 2 * len(X) / np.linalg.norm(X, 2) ** 2)
+    assert_returns(
+        student.max_stable_learning_rate, X, expected=2 * len(X) / np.linalg.norm(X, 2) ** 2
+    )
 
 
 @exercise("max_stable_learning_rate", points=1)
@@ -402,7 +415,7 @@ def test_restarts_are_judged_by_their_ends(student, offset):
     arguments = two_wells, two_wells_gradient, np.array([[0.9], [2.0]]), 0.5, 1
     assert_agrees(student.best_of_restarts, reference.best_of_restarts, *arguments)
     arguments = squared_norm, squared_norm_gradient, np.array([[2.0], [0.0], [1.0]]), 0.1, 2
-    assert_close(student.best_of_restarts(*arguments), [0])
+    assert_returns(student.best_of_restarts, *arguments, expected=[0])
 
 
 @exercise("best_of_restarts", points=2)

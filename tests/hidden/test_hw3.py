@@ -9,8 +9,7 @@ from autograder.testing import (
     assert_at_most,
     assert_close,
     assert_convex,
-    assert_equal,
-    assert_parts_close,
+    assert_returns,
     exercise,
     load_reference,
     numbers,
@@ -121,20 +120,24 @@ def test_collinear(student, problem):
     # gives an exact 0, so that rounding and scale are left to the later tests.
     X = np.eye(*problem[0].shape)
     X[:, 1:] += np.round(4 * problem[0][:, 1:]) / 32
-    assert_equal(student.has_collinear_columns(X), False)
+    assert_returns(student.has_collinear_columns, X, expected=False, rtol=0)
     repeated = -2 * X[:, 0]
-    assert_equal(student.has_collinear_columns(np.column_stack([X, repeated])), True)
+    assert_returns(
+        student.has_collinear_columns, np.column_stack([X, repeated]), expected=True, rtol=0
+    )
     only_similar = repeated + np.eye(len(X))[-1]
-    assert_equal(student.has_collinear_columns(np.column_stack([X, only_similar])), False)
+    assert_returns(
+        student.has_collinear_columns, np.column_stack([X, only_similar]), expected=False, rtol=0
+    )
 
 
 @exercise("has_collinear_columns", points=2)
 def test_collinear_combinations(student):
     """x₂ = 3x₁, or any combination of other columns, is collinear. Correlation alone is not."""
     for X in DEPENDENT:
-        assert_equal(student.has_collinear_columns(X), True)
+        assert_returns(student.has_collinear_columns, X, expected=True, rtol=0)
     for X in INDEPENDENT:
-        assert_equal(student.has_collinear_columns(X), False)
+        assert_returns(student.has_collinear_columns, X, expected=False, rtol=0)
 
 
 @exercise("has_collinear_columns", points=3)
@@ -142,9 +145,9 @@ def test_collinear_combinations(student):
 def test_collinear_at_any_scale(student, scale):
     """The overall scale of X changes nothing."""
     for X in INDEPENDENT:
-        assert_equal(student.has_collinear_columns(scale * X), False)
+        assert_returns(student.has_collinear_columns, scale * X, expected=False, rtol=0)
     for X in [*DEPENDENT, *(np.column_stack([X, -2 * X[:, 0]]) for X in INDEPENDENT[:4])]:
-        assert_equal(student.has_collinear_columns(scale * X), True)
+        assert_returns(student.has_collinear_columns, scale * X, expected=True, rtol=0)
 
 
 @exercise("has_collinear_columns", points=2)
@@ -185,7 +188,7 @@ def test_ridge_gradient_is_the_slope(student, problem, lam):
     """The gradient agrees with finite differences of the objective."""
     X, y, theta = problem
     slope = slope_of(reference.ridge_objective, X, y, theta, lam, position=2)
-    assert_close(student.ridge_gradient(X, y, theta, lam), slope)
+    assert_returns(student.ridge_gradient, X, y, theta, lam, expected=slope)
 
 
 @exercise("ridge_gradient", points=4)
@@ -258,7 +261,7 @@ def test_log_likelihood_of_any_problem(student, sigma2):
 @example(TALL[:2])
 def test_mle(student, problem):
     """θ is the least-squares θ, and σ² is the most likely variance for that θ."""
-    assert_parts_close(student.gaussian_mle(*problem), reference.gaussian_mle(*problem), "θ", "σ²")
+    assert_agrees(student.gaussian_mle, reference.gaussian_mle, *problem, parts=("θ", "σ²"))
 
 
 @exercise("gaussian_mle", points=2)
@@ -280,4 +283,4 @@ def test_mle_of_any_problem(student):
     """It works for one feature or many, any scale, little noise, and a y of integers."""
     for X, y in [*FULL_RANK, (TALL[0], TALL[0] @ TALL[2] + TALL[1] / 5000)]:
         if np.linalg.matrix_rank(np.column_stack([X, y])) > X.shape[1]:
-            assert_parts_close(student.gaussian_mle(X, y), reference.gaussian_mle(X, y), "θ", "σ²")
+            assert_agrees(student.gaussian_mle, reference.gaussian_mle, X, y, parts=("θ", "σ²"))

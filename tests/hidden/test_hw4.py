@@ -11,6 +11,7 @@ from autograder.testing import (
     assert_agrees,
     assert_at_most,
     assert_close,
+    assert_returns,
     assert_that,
     exercise,
     load_reference,
@@ -92,7 +93,7 @@ def test_dual_agrees_with_primal(student, problem, lam):
     """It is the same θ that ridge regression's primal form gives."""
     Phi, y, _ = problem
     primal = np.linalg.solve(Phi.T @ Phi + lam * np.eye(Phi.shape[1]), Phi.T @ y)
-    assert_close(student.ridge_dual_solution(Phi, y, lam), primal)
+    assert_returns(student.ridge_dual_solution, Phi, y, lam, expected=primal)
 
 
 @exercise("ridge_dual_solution", points=4)

@@ -8,9 +8,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
+    assert_agrees,
     assert_close,
-    assert_equal,
     assert_parts_close,
+    assert_returns,
     exercise,
     load_reference,
     numbers,
@@ -92,15 +93,13 @@ def check_precision_recall(student, *arguments):
 
 def check_curve(student, y_true, scores):
     y_true, scores = np.array(y_true), np.array(scores)
-    assert_parts_close(
-        student.roc_curve(y_true, scores), reference.roc_curve(y_true, scores), "fpr", "tpr"
-    )
+    assert_agrees(student.roc_curve, reference.roc_curve, y_true, scores, parts=("fpr", "tpr"))
 
 
 def check_area(student, y_true, scores):
     y_true, scores = np.array(y_true), np.array(scores)
     wins = [(p > n) + (p == n) / 2 for p in scores[y_true == 1] for n in scores[y_true == 0]]
-    assert_close(student.roc_auc(y_true, scores), np.mean(wins))
+    assert_returns(student.roc_auc, y_true, scores, expected=np.mean(wins))
 
 
 @exercise("apply_threshold", points=3)
@@ -109,18 +108,16 @@ def check_area(student, y_true, scores):
 def test_threshold(student, ranking, threshold):
     """Scores above the threshold give 1, and those below give 0."""
     _, scores = ranking
-    assert_equal(
-        student.apply_threshold(scores, threshold), reference.apply_threshold(scores, threshold)
-    )
+    assert_agrees(student.apply_threshold, reference.apply_threshold, scores, threshold, rtol=0)
 
 
 @exercise("apply_threshold", points=2)
 @pytest.mark.parametrize("threshold", [0.5, 0.0, 1.0, -2.0])
 def test_threshold_is_strict(student, threshold):
     """A score equal to the threshold gives 0, and one just above gives 1."""
-    assert_equal(student.apply_threshold(np.array([threshold]), threshold), [0])
+    assert_returns(student.apply_threshold, np.array([threshold]), threshold, expected=[0], rtol=0)
     scores = threshold + np.array([-TINY, 0, TINY])
-    assert_equal(student.apply_threshold(scores, threshold), [0, 0, 1])
+    assert_returns(student.apply_threshold, scores, threshold, expected=[0, 0, 1], rtol=0)
 
 
 @exercise("apply_threshold", points=1)
@@ -130,9 +127,7 @@ def test_threshold_is_strict(student, threshold):
 def test_threshold_on_any_numbers(student, scores, whole):
     """Scores and thresholds may be outside the range from 0 to 1."""
     threshold = whole + 0.125
-    assert_equal(
-        student.apply_threshold(scores, threshold), reference.apply_threshold(scores, threshold)
-    )
+    assert_agrees(student.apply_threshold, reference.apply_threshold, scores, threshold, rtol=0)
 
 
 @exercise("confusion_counts", points=7)
@@ -140,14 +135,14 @@ def test_threshold_on_any_numbers(student, scores, whole):
 @example(ALL_CELLS_DIFFER)
 def test_counts(student, labels):
     """The counts are tp, fp, fn and tn, in that order."""
-    assert_equal(student.confusion_counts(*labels), reference.confusion_counts(*labels))
+    assert_agrees(student.confusion_counts, reference.confusion_counts, *labels, rtol=0)
 
 
 @exercise("confusion_counts", points=3)
 def test_counts_with_empty_cells(student):
     """A count may be large or 0, and one class may have no examples."""
     for labels in [*EMPTY_CELLS, MANY]:
-        assert_equal(student.confusion_counts(*labels), reference.confusion_counts(*labels))
+        assert_agrees(student.confusion_counts, reference.confusion_counts, *labels, rtol=0)
 
 
 @exercise("accuracy", points=4)
@@ -155,14 +150,14 @@ def test_counts_with_empty_cells(student):
 @example(ALL_CELLS_DIFFER)
 def test_accuracy(student, labels):
     """Accuracy is the fraction of predictions that are right."""
-    assert_close(student.accuracy(*labels), reference.accuracy(*labels))
+    assert_agrees(student.accuracy, reference.accuracy, *labels)
 
 
 @exercise("accuracy", points=2)
 def test_accuracy_with_empty_cells(student):
     """It works for many examples, and when all are right, all are wrong, or a class is missing."""
     for labels in [*EMPTY_CELLS, MANY]:
-        assert_close(student.accuracy(*labels), reference.accuracy(*labels))
+        assert_agrees(student.accuracy, reference.accuracy, *labels)
 
 
 @exercise("precision", points=5)
@@ -170,14 +165,14 @@ def test_accuracy_with_empty_cells(student):
 @example(ALL_CELLS_DIFFER)
 def test_precision(student, labels):
     """Precision is tp / (tp + fp)."""
-    assert_close(student.precision(*labels), reference.precision(*labels))
+    assert_agrees(student.precision, reference.precision, *labels)
 
 
 @exercise("precision", points=3)
 def test_precision_with_empty_cells(student):
     """It is 0 when no example is predicted 1. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
-        assert_close(student.precision(*labels), reference.precision(*labels))
+        assert_agrees(student.precision, reference.precision, *labels)
 
 
 @exercise("recall", points=5)
@@ -185,14 +180,14 @@ def test_precision_with_empty_cells(student):
 @example(ALL_CELLS_DIFFER)
 def test_recall(student, labels):
     """Recall is tp / (tp + fn)."""
-    assert_close(student.recall(*labels), reference.recall(*labels))
+    assert_agrees(student.recall, reference.recall, *labels)
 
 
 @exercise("recall", points=3)
 def test_recall_with_empty_cells(student):
     """It is 0 when there are no positives. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
-        assert_close(student.recall(*labels), reference.recall(*labels))
+        assert_agrees(student.recall, reference.recall, *labels)
 
 
 def is_fairly_good(labels):
@@ -204,7 +199,7 @@ def is_fairly_good(labels):
 @example(with_counts(7, 2, 4, 1))
 def test_f1_score(student, labels):
     """F1 is 2tp / (2tp + fp + fn)."""
-    assert_close(student.f1_score(*labels), reference.f1_score(*labels))
+    assert_agrees(student.f1_score, reference.f1_score, *labels)
 
 
 @exercise("f1_score", points=1)
@@ -212,14 +207,14 @@ def test_f1_score(student, labels):
 @example(ALL_CELLS_DIFFER)
 def test_f1_score_of_poor_predictions(student, labels):
     """It works when the precision and the recall are very low."""
-    assert_close(student.f1_score(*labels), reference.f1_score(*labels))
+    assert_agrees(student.f1_score, reference.f1_score, *labels)
 
 
 @exercise("f1_score", points=3)
 def test_f1_score_with_empty_cells(student):
     """It is 0 when there are no true positives. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
-        assert_close(student.f1_score(*labels), reference.f1_score(*labels))
+        assert_agrees(student.f1_score, reference.f1_score, *labels)
 
 
 @exercise("false_positive_rate", points=5)
@@ -227,14 +222,14 @@ def test_f1_score_with_empty_cells(student):
 @example(ALL_CELLS_DIFFER)
 def test_false_positive_rate(student, labels):
     """The false positive rate is fp / (fp + tn)."""
-    assert_close(student.false_positive_rate(*labels), reference.false_positive_rate(*labels))
+    assert_agrees(student.false_positive_rate, reference.false_positive_rate, *labels)
 
 
 @exercise("false_positive_rate", points=3)
 def test_false_positive_rate_with_empty_cells(student):
     """It is 0 when there are no negatives. It also works when any count is 0 or large."""
     for labels in [*EMPTY_CELLS, MANY]:
-        assert_close(student.false_positive_rate(*labels), reference.false_positive_rate(*labels))
+        assert_agrees(student.false_positive_rate, reference.false_positive_rate, *labels)
 
 
 @exercise("precision_recall_at", points=6)
@@ -323,7 +318,7 @@ def test_area(student, ranking):
 @exercise("roc_auc", points=1)
 def test_area_of_the_lecture_example(student):
     """The handout's eight points have an AUC of 0.75."""
-    assert_close(student.roc_auc(*LECTURE), 0.75)
+    assert_returns(student.roc_auc, *LECTURE, expected=0.75)
 
 
 @exercise("roc_auc", points=4)

@@ -6,10 +6,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
+    assert_agrees,
     assert_at_most,
     assert_close,
     assert_convex,
-    assert_equal,
+    assert_returns,
     exercise,
     load_reference,
     numbers,
@@ -77,14 +78,14 @@ LARGE_Z = [np.array([-1000.0, 0.0, 1000.0]), np.array(LARGE_SCORES), -1000.0, 10
 @given(distributions(1))
 def test_entropy(student, distribution):
     """Entropy is −Σ p log p, with natural logarithms."""
-    assert_close(student.entropy(*distribution), reference.entropy(*distribution))
+    assert_agrees(student.entropy, reference.entropy, *distribution)
 
 
 @exercise("entropy", points=2)
 def test_entropy_with_zeros(student):
     """An impossible outcome adds nothing, but a rare one is still counted."""
     for p, _ in WITH_ZEROS + WITH_TINY_PROBABILITIES:
-        assert_close(student.entropy(p), reference.entropy(p))
+        assert_agrees(student.entropy, reference.entropy, p)
 
 
 @exercise("cross_entropy", points=3)
@@ -92,22 +93,24 @@ def test_entropy_with_zeros(student):
 @example((np.array([0.2, 0.8]), np.array([0.6, 0.4])))
 def test_cross_entropy(student, pair):
     """Cross-entropy is −Σ p log q."""
-    assert_close(student.cross_entropy(*pair), reference.cross_entropy(*pair))
+    assert_agrees(student.cross_entropy, reference.cross_entropy, *pair)
 
 
 @exercise("cross_entropy", points=1)
 def test_cross_entropy_of_the_lecture_examples(student):
     """For a one-hot p, it is −log of the probability given to the true class."""
-    assert_close(student.cross_entropy(np.array([0.0, 1.0]), np.array([0.3, 0.7])), -np.log(0.7))
+    assert_returns(
+        student.cross_entropy, np.array([0.0, 1.0]), np.array([0.3, 0.7]), expected=-np.log(0.7)
+    )
     truth, guess = np.array([0.0, 1.0, 0.0, 0.0, 0.0]), np.array([0.1, 0.6, 0.05, 0.05, 0.2])
-    assert_close(student.cross_entropy(truth, guess), -np.log(0.6))
+    assert_returns(student.cross_entropy, truth, guess, expected=-np.log(0.6))
 
 
 @exercise("cross_entropy", points=2)
 def test_cross_entropy_with_zeros(student):
     """Terms with p = 0 are 0, and a tiny q is not clipped."""
     for pair in WITH_ZEROS + WITH_TINY_PROBABILITIES:
-        assert_close(student.cross_entropy(*pair), reference.cross_entropy(*pair))
+        assert_agrees(student.cross_entropy, reference.cross_entropy, *pair)
 
 
 def are_far_apart(pair):
@@ -120,7 +123,9 @@ def are_far_apart(pair):
 def test_kl(student, pair):
     """KL(p‖q) is Σ p log(p/q), which is H(p, q) − H(p)."""
     p, q = pair
-    assert_close(student.kl_divergence(p, q), reference.cross_entropy(p, q) - reference.entropy(p))
+    assert_returns(
+        student.kl_divergence, p, q, expected=reference.cross_entropy(p, q) - reference.entropy(p)
+    )
 
 
 @exercise("kl_divergence", points=2)
@@ -129,7 +134,7 @@ def test_kl(student, pair):
 def test_kl_laws(student, pair):
     """It is 0 for two equal distributions, never negative, and not symmetric."""
     p, q = pair
-    assert_close(student.kl_divergence(p, p), 0)
+    assert_returns(student.kl_divergence, p, p, expected=0)
     backward = student.kl_divergence(q, p)
     assert_at_most(-numbers(backward, ()), 0, "minus the divergence")
     assert_close(backward, reference.kl_divergence(q, p))
@@ -139,7 +144,7 @@ def test_kl_laws(student, pair):
 def test_kl_with_zeros(student):
     """Terms with p = 0 are 0, and a tiny q is not clipped."""
     for pair in WITH_ZEROS + WITH_TINY_PROBABILITIES:
-        assert_close(student.kl_divergence(*pair), reference.kl_divergence(*pair))
+        assert_agrees(student.kl_divergence, reference.kl_divergence, *pair)
 
 
 @exercise("gaussian_kl", points=6)
@@ -147,7 +152,7 @@ def test_kl_with_zeros(student):
 @example((0.5, 2.0, -1.0, 3.0))
 def test_gaussian_kl(student, gaussians):
     """It is KL(p‖q) for Gaussians with the given means and variances."""
-    assert_close(student.gaussian_kl(*gaussians), reference.gaussian_kl(*gaussians))
+    assert_agrees(student.gaussian_kl, reference.gaussian_kl, *gaussians)
 
 
 @exercise("gaussian_kl", points=2)
@@ -157,7 +162,7 @@ def test_gaussian_kl(student, gaussians):
 )
 def test_gaussian_kl_at_the_extremes(student, gaussians):
     """It works for equal, narrow, wide and distant Gaussians."""
-    assert_close(student.gaussian_kl(*gaussians), reference.gaussian_kl(*gaussians))
+    assert_agrees(student.gaussian_kl, reference.gaussian_kl, *gaussians)
 
 
 @exercise("sigmoid", points=4)
@@ -165,21 +170,21 @@ def test_gaussian_kl_at_the_extremes(student, gaussians):
 @example(np.array([-1.0, 2.0]))
 def test_sigmoid(student, z):
     """σ(z) is 1 / (1 + exp(−z)), entry by entry."""
-    assert_close(student.sigmoid(z), reference.sigmoid(z))
+    assert_agrees(student.sigmoid, reference.sigmoid, z)
 
 
 @exercise("sigmoid", points=2)
 def test_sigmoid_keeps_the_shape(student):
     """It takes a number or an array of any shape, of floats or integers."""
     for z in ANY_SHAPE:
-        assert_close(student.sigmoid(z), reference.sigmoid(z))
+        assert_agrees(student.sigmoid, reference.sigmoid, z)
 
 
 @exercise("sigmoid", points=2)
 def test_sigmoid_is_stable(student):
     """It is finite and accurate from −1000 to 1000."""
     for z in LARGE_Z:
-        assert_close(student.sigmoid(z), reference.sigmoid(z))
+        assert_agrees(student.sigmoid, reference.sigmoid, z)
 
 
 def sum_of_sigmoids(z):
@@ -192,21 +197,21 @@ def sum_of_sigmoids(z):
 def test_sigmoid_derivative(student, z):
     """It agrees with finite differences of the sigmoid."""
     slope = slope_of(sum_of_sigmoids, z)
-    assert_close(student.sigmoid_derivative(z), slope)
+    assert_returns(student.sigmoid_derivative, z, expected=slope)
 
 
 @exercise("sigmoid_derivative", points=1)
 def test_sigmoid_derivative_keeps_the_shape(student):
     """It takes a number or an array of any shape, of floats or integers."""
     for z in ANY_SHAPE:
-        assert_close(student.sigmoid_derivative(z), reference.sigmoid_derivative(z))
+        assert_agrees(student.sigmoid_derivative, reference.sigmoid_derivative, z)
 
 
 @exercise("sigmoid_derivative", points=2)
 def test_sigmoid_derivative_is_stable(student):
     """It is finite and accurate from −1000 to 1000."""
     for z in LARGE_Z:
-        assert_close(student.sigmoid_derivative(z), reference.sigmoid_derivative(z))
+        assert_agrees(student.sigmoid_derivative, reference.sigmoid_derivative, z)
 
 
 @exercise("predict_proba", points=4)
@@ -215,14 +220,14 @@ def test_sigmoid_derivative_is_stable(student):
 def test_probabilities(student, problem):
     """Each probability is the sigmoid of that example's score."""
     X, _, theta = problem
-    assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
+    assert_agrees(student.predict_proba, reference.predict_proba, X, theta)
 
 
 @exercise("predict_proba", points=2)
 def test_probabilities_of_any_problem(student):
     """It works for one example, one feature, and a theta of integers."""
     for X, _, theta in UNUSUAL_PROBLEMS:
-        assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
+        assert_agrees(student.predict_proba, reference.predict_proba, X, theta)
 
 
 @exercise("predict_proba", points=2)
@@ -230,9 +235,9 @@ def test_probabilities_are_stable(student):
     """They are finite and accurate for scores from −1000 to 1000."""
     for scores in ([1000.0, -1000.0], LARGE_SCORES):
         X, theta = np.array([[score / 4, 1.0] for score in scores]), np.array([4.0, 0.0])
-        assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
+        assert_agrees(student.predict_proba, reference.predict_proba, X, theta)
     X, _, theta = CONFIDENT_PROBLEMS[-1]
-    assert_close(student.predict_proba(X, theta), reference.predict_proba(X, theta))
+    assert_agrees(student.predict_proba, reference.predict_proba, X, theta)
 
 
 @exercise("logistic_loss", points=7)
@@ -240,7 +245,7 @@ def test_probabilities_are_stable(student):
 @example(TALL)
 def test_loss(student, problem):
     """The loss is the mean cross-entropy of the labels and the probabilities."""
-    assert_close(student.logistic_loss(*problem), reference.logistic_loss(*problem))
+    assert_agrees(student.logistic_loss, reference.logistic_loss, *problem)
 
 
 @exercise("logistic_loss", points=2)
@@ -255,14 +260,14 @@ def test_loss_is_convex(student, problem):
 def test_loss_of_any_problem(student):
     """It works for one example or many, one feature, one class, and a theta of integers."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
-        assert_close(student.logistic_loss(*problem), reference.logistic_loss(*problem))
+        assert_agrees(student.logistic_loss, reference.logistic_loss, *problem)
 
 
 @exercise("logistic_loss", points=5)
 def test_loss_is_stable(student):
     """Up to ±1000, a large score gives a loss of |score| if it is wrong, and 0 if it is right."""
     for problem in CONFIDENT_PROBLEMS:
-        assert_close(student.logistic_loss(*problem), reference.logistic_loss(*problem))
+        assert_agrees(student.logistic_loss, reference.logistic_loss, *problem)
 
 
 @exercise("logistic_gradient", points=8)
@@ -272,21 +277,21 @@ def test_gradient_is_the_slope_of_the_loss(student, problem):
     """The gradient agrees with finite differences of the loss."""
     X, y, theta = problem
     slope = slope_of(reference.logistic_loss, X, y, theta)
-    assert_close(student.logistic_gradient(X, y, theta), slope)
+    assert_returns(student.logistic_gradient, X, y, theta, expected=slope)
 
 
 @exercise("logistic_gradient", points=3)
 def test_gradient_of_any_problem(student):
     """It works for one example or many, one feature, one class, and a theta of integers."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
-        assert_close(student.logistic_gradient(*problem), reference.logistic_gradient(*problem))
+        assert_agrees(student.logistic_gradient, reference.logistic_gradient, *problem)
 
 
 @exercise("logistic_gradient", points=3)
 def test_gradient_is_stable(student):
     """It is finite and accurate for scores from −1000 to 1000."""
     for problem in CONFIDENT_PROBLEMS:
-        assert_close(student.logistic_gradient(*problem), reference.logistic_gradient(*problem))
+        assert_agrees(student.logistic_gradient, reference.logistic_gradient, *problem)
 
 
 @exercise("fit_logistic", points=7)
@@ -295,7 +300,7 @@ def test_gradient_is_stable(student):
 def test_fit(student, problem, lr, n_steps):
     """θ is the result of n_steps batch steps from zeros."""
     X, y, _ = problem
-    assert_close(student.fit_logistic(X, y, lr, n_steps), reference.fit_logistic(X, y, lr, n_steps))
+    assert_agrees(student.fit_logistic, reference.fit_logistic, X, y, lr, n_steps)
 
 
 @exercise("fit_logistic", points=3)
@@ -306,16 +311,16 @@ def test_fit(student, problem, lr, n_steps):
 def test_fit_takes_exactly_n_steps(student, scale, lr, n_steps):
     """It takes exactly n_steps steps of that size: none or many, tiny or large."""
     X, y = scale * np.array([[1.0, 2.0], [-0.5, 1.5], [1.0, 1.0]]), np.array([1, 1, 0])
-    assert_close(student.fit_logistic(X, y, lr, n_steps), reference.fit_logistic(X, y, lr, n_steps))
+    assert_agrees(student.fit_logistic, reference.fit_logistic, X, y, lr, n_steps)
     separable = np.eye(2), np.array([1, 0]), min(20 * lr, 10), n_steps
-    assert_close(student.fit_logistic(*separable), reference.fit_logistic(*separable))
+    assert_agrees(student.fit_logistic, reference.fit_logistic, *separable)
 
 
 @exercise("fit_logistic", points=2)
 def test_fit_of_any_problem(student):
     """It works for one example or many, one feature, and one class."""
     for X, y, _ in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
-        assert_close(student.fit_logistic(X, y, 0.5, 2), reference.fit_logistic(X, y, 0.5, 2))
+        assert_agrees(student.fit_logistic, reference.fit_logistic, X, y, 0.5, 2)
 
 
 def is_clear_cut(problem):
@@ -332,10 +337,12 @@ def test_separates(student, problem):
     # With their mirror images, both classes occur even after one label is flipped.
     X = np.vstack([half, -half / 2])
     y = (X @ theta > 0).astype(int)
-    assert_equal(student.separates(X, y, theta), True)
-    assert_equal(student.separates(X, y, -theta), False)
+    assert_returns(student.separates, X, y, theta, expected=True, rtol=0)
+    assert_returns(student.separates, X, y, -theta, expected=False, rtol=0)
     for row in (np.argmax(y), np.argmin(y), len(y) - 1):
-        assert_equal(student.separates(X, y ^ (np.arange(len(y)) == row), theta), False)
+        assert_returns(
+            student.separates, X, y ^ (np.arange(len(y)) == row), theta, expected=False, rtol=0
+        )
 
 
 @exercise("separates", points=3)
@@ -345,8 +352,8 @@ def test_separates_is_strict(student, label):
     y, theta, side = np.array([1, 0, label]), np.array([1.0, -1.0]), 2 * label - 1
     for offset, expected in ((0.0, False), (2.0**-45, True), (-(2.0**-45), False)):
         X = np.array([[2.0, 1.0], [1.0, 2.0], [1.0 + side * offset, 1.0]])
-        assert_equal(student.separates(X, y, theta), expected)
-    assert_equal(student.separates(X, y, np.zeros(2)), False)
+        assert_returns(student.separates, X, y, theta, expected=expected, rtol=0)
+    assert_returns(student.separates, X, y, np.zeros(2), expected=False, rtol=0)
 
 
 @exercise("separates", points=1)
@@ -354,4 +361,4 @@ def test_separates_any_problem(student):
     """It works for one example, one feature, one class, and a theta of integers."""
     for X, y, theta in UNUSUAL_PROBLEMS:
         for direction in (theta, -theta):
-            assert_equal(student.separates(X, y, direction), reference.separates(X, y, direction))
+            assert_agrees(student.separates, reference.separates, X, y, direction, rtol=0)

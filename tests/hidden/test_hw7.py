@@ -6,9 +6,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.testing import (
+    assert_agrees,
     assert_close,
     assert_convex,
-    assert_equal,
+    assert_returns,
     exercise,
     load_reference,
     numbers,
@@ -94,7 +95,7 @@ def weighted_row_sum(X, labels):
 def test_one_hot(student, problem):
     """Row i is 1 in column y[i] and 0 elsewhere."""
     _, y, W = problem
-    assert_equal(student.one_hot(y, W.shape[1]), reference.one_hot(y, W.shape[1]))
+    assert_agrees(student.one_hot, reference.one_hot, y, W.shape[1], rtol=0)
 
 
 @exercise("one_hot", points=2)
@@ -105,7 +106,7 @@ def test_one_hot(student, problem):
 def test_one_hot_with_absent_classes(student, y, n_classes):
     """There are n_classes columns, even if some classes do not occur."""
     y = np.array(y)
-    assert_equal(student.one_hot(y, n_classes), reference.one_hot(y, n_classes))
+    assert_agrees(student.one_hot, reference.one_hot, y, n_classes, rtol=0)
 
 
 @exercise("softmax", points=5)
@@ -113,7 +114,7 @@ def test_one_hot_with_absent_classes(student, y, n_classes):
 @example(UNEVEN[2])
 def test_softmax(student, scores):
     """Each row's exponentials are divided by that row's total."""
-    assert_close(student.softmax(scores), reference.softmax(scores))
+    assert_agrees(student.softmax, reference.softmax, scores)
 
 
 @exercise("softmax", points=1)
@@ -132,21 +133,21 @@ def test_softmax_sums_to_one_and_ignores_a_shift(student, scores):
 def test_softmax_of_two_classes_is_the_sigmoid(student, z):
     """With two classes it is the sigmoid of the difference of the scores."""
     scores = np.column_stack([z, np.zeros(len(z))])
-    assert_close(student.softmax(scores), 1 / (1 + np.exp(np.column_stack([-z, z]))))
+    assert_returns(student.softmax, scores, expected=1 / (1 + np.exp(np.column_stack([-z, z]))))
 
 
 @exercise("softmax", points=2)
 def test_softmax_keeps_the_shape(student):
     """It takes a (K,) vector, or a matrix with one row or one column, and keeps the shape."""
     for scores in [np.array([1.0, -0.5, 2.0]), *THIN_SHAPES]:
-        assert_close(student.softmax(scores), reference.softmax(scores))
+        assert_agrees(student.softmax, reference.softmax, scores)
 
 
 @exercise("softmax", points=3)
 def test_softmax_is_stable(student):
     """It is finite and accurate for scores from −1000 to 1000, in every row."""
     for scores in STABILITY_CASES:
-        assert_close(student.softmax(scores), reference.softmax(scores))
+        assert_agrees(student.softmax, reference.softmax, scores)
 
 
 @exercise("log_softmax", points=4)
@@ -154,21 +155,21 @@ def test_softmax_is_stable(student):
 @example(UNEVEN[2])
 def test_log_softmax(student, scores):
     """It is the logarithm of the softmax."""
-    assert_close(student.log_softmax(scores), np.log(reference.softmax(scores)))
+    assert_returns(student.log_softmax, scores, expected=np.log(reference.softmax(scores)))
 
 
 @exercise("log_softmax", points=2)
 def test_log_softmax_keeps_the_shape(student):
     """It takes a (K,) vector, or a matrix with one row or one column, and keeps the shape."""
     for scores in [np.array([1.0, -0.5, 2.0]), *THIN_SHAPES]:
-        assert_close(student.log_softmax(scores), reference.log_softmax(scores))
+        assert_agrees(student.log_softmax, reference.log_softmax, scores)
 
 
 @exercise("log_softmax", points=4)
 def test_log_softmax_is_stable(student):
     """It is finite and accurate for scores from −1000 to 1000, where the softmax rounds to 0."""
     for scores in STABILITY_CASES:
-        assert_close(student.log_softmax(scores), reference.log_softmax(scores))
+        assert_agrees(student.log_softmax, reference.log_softmax, scores)
 
 
 @exercise("softmax_loss", points=6)
@@ -176,14 +177,14 @@ def test_log_softmax_is_stable(student):
 @example(UNEVEN)
 def test_loss(student, problem):
     """The loss is the mean of −log of the true class's probability."""
-    assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
+    assert_agrees(student.softmax_loss, reference.softmax_loss, *problem)
 
 
 @exercise("softmax_loss", points=1)
 def test_loss_of_the_lecture_example(student):
     """For the label (0, 1, 0) and the prediction (0.1, 0.7, 0.2), the loss is −log 0.7."""
     W = np.log([[0.1, 0.7, 0.2]])
-    assert_close(student.softmax_loss(np.ones((1, 1)), np.array([1]), W), -np.log(0.7))
+    assert_returns(student.softmax_loss, np.ones((1, 1)), np.array([1]), W, expected=-np.log(0.7))
 
 
 @exercise("softmax_loss", points=1)
@@ -198,14 +199,14 @@ def test_loss_is_convex(student, problem):
 def test_loss_of_any_problem(student):
     """It works for one example or many, one feature, and absent classes."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
-        assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
+        assert_agrees(student.softmax_loss, reference.softmax_loss, *problem)
 
 
 @exercise("softmax_loss", points=4)
 def test_loss_is_stable(student):
     """It is finite and accurate for scores from −1000 to 1000, for right and wrong predictions."""
     for problem in CONFIDENT_PROBLEMS:
-        assert_close(student.softmax_loss(*problem), reference.softmax_loss(*problem))
+        assert_agrees(student.softmax_loss, reference.softmax_loss, *problem)
 
 
 @exercise("softmax_gradient", points=8)
@@ -215,15 +216,19 @@ def test_gradient_is_the_slope_of_the_loss(student, problem):
     """The gradient agrees with finite differences of the loss."""
     X, y, W = problem
     slope = slope_of(reference.softmax_loss, X, y, W)
-    assert_close(student.softmax_gradient(X, y, W), slope)
+    assert_returns(student.softmax_gradient, X, y, W, expected=slope)
 
 
 @exercise("softmax_gradient", points=2)
 def test_gradient_of_one_example(student):
     """For one example, minus the gradient is (1 − p)x for the true class and −px for the others."""
     x, W = np.array([1.0, 2.0]), np.log([[0.1, 0.7, 0.2], [1.0, 1.0, 1.0]])
-    assert_close(
-        student.softmax_gradient(x[None], np.array([1]), W), -np.outer(x, [-0.1, 0.3, -0.2])
+    assert_returns(
+        student.softmax_gradient,
+        x[None],
+        np.array([1]),
+        W,
+        expected=-np.outer(x, [-0.1, 0.3, -0.2]),
     )
 
 
@@ -231,14 +236,14 @@ def test_gradient_of_one_example(student):
 def test_gradient_of_any_problem(student):
     """It works for one example or many, one feature, and absent classes."""
     for problem in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
-        assert_close(student.softmax_gradient(*problem), reference.softmax_gradient(*problem))
+        assert_agrees(student.softmax_gradient, reference.softmax_gradient, *problem)
 
 
 @exercise("softmax_gradient", points=3)
 def test_gradient_is_stable(student):
     """It is finite and accurate for scores from −1000 to 1000."""
     for problem in CONFIDENT_PROBLEMS:
-        assert_close(student.softmax_gradient(*problem), reference.softmax_gradient(*problem))
+        assert_agrees(student.softmax_gradient, reference.softmax_gradient, *problem)
 
 
 @exercise("fit_softmax", points=6)
@@ -248,7 +253,7 @@ def test_fit(student, problem, lr, n_steps):
     """W is the result of n_steps batch steps from zeros."""
     X, y, W = problem
     arguments = X, y, W.shape[1], lr, n_steps
-    assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
+    assert_agrees(student.fit_softmax, reference.fit_softmax, *arguments)
 
 
 @exercise("fit_softmax", points=2)
@@ -259,9 +264,9 @@ def test_fit(student, problem, lr, n_steps):
 def test_fit_takes_exactly_n_steps(student, scale, lr, n_steps):
     """It takes exactly n_steps steps of that size: none or many, tiny or large."""
     arguments = scale * UNEVEN[0], np.array([2, 0, 1, 0]), 3, lr, n_steps
-    assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
+    assert_agrees(student.fit_softmax, reference.fit_softmax, *arguments)
     separable = np.eye(2), np.array([1, 0]), 2, min(20 * lr, 10), n_steps
-    assert_close(student.fit_softmax(*separable), reference.fit_softmax(*separable))
+    assert_agrees(student.fit_softmax, reference.fit_softmax, *separable)
 
 
 @exercise("fit_softmax", points=2)
@@ -269,7 +274,7 @@ def test_fit_of_any_problem(student):
     """It works for one example or many, one feature, and absent classes."""
     for X, y, W in [*UNUSUAL_PROBLEMS, MANY_EXAMPLES]:
         arguments = X, y, W.shape[1], 0.5, 2
-        assert_close(student.fit_softmax(*arguments), reference.fit_softmax(*arguments))
+        assert_agrees(student.fit_softmax, reference.fit_softmax, *arguments)
 
 
 @exercise("reduce_parameters", points=6)
@@ -277,7 +282,7 @@ def test_fit_of_any_problem(student):
 @example(UNEVEN[2])
 def test_reduced_parameters(student, W):
     """With a zero column appended, the result gives the same probabilities as W."""
-    assert_close(student.reduce_parameters(W), reference.reduce_parameters(W))
+    assert_agrees(student.reduce_parameters, reference.reduce_parameters, W)
 
 
 @exercise("reduce_parameters", points=2)
@@ -287,14 +292,14 @@ def test_reduced_parameters(student, W):
 def test_reduced_parameters_of_thin_matrices(student, W):
     """The result is (d, K − 1) for two classes and for one feature too."""
     W = np.array(W)
-    assert_close(student.reduce_parameters(W), reference.reduce_parameters(W))
+    assert_agrees(student.reduce_parameters, reference.reduce_parameters, W)
 
 
 @exercise("reduce_parameters", points=1)
 def test_reduced_parameters_of_coarse_matrices(student):
     """Columns may be equal, zero, or add up to zero."""
     for W in [*(W for _, _, W in UNUSUAL_PROBLEMS), np.array([[1.0, 2.0], [3.0, -2.0]])]:
-        assert_close(student.reduce_parameters(W), reference.reduce_parameters(W))
+        assert_agrees(student.reduce_parameters, reference.reduce_parameters, W)
 
 
 @exercise("fit_one_vs_all", points=7)
@@ -304,7 +309,7 @@ def test_one_vs_all(student, problem):
     """Column k is what fit_binary gives for class k against the rest."""
     X, y, W = problem
     arguments = X, y, W.shape[1], weighted_row_sum
-    assert_close(student.fit_one_vs_all(*arguments), reference.fit_one_vs_all(*arguments))
+    assert_agrees(student.fit_one_vs_all, reference.fit_one_vs_all, *arguments)
 
 
 @exercise("fit_one_vs_all", points=3)
@@ -321,22 +326,24 @@ def test_one_vs_all_of_any_problem(student):
 def test_one_vs_all_probabilities(student, problem):
     """Each entry is the sigmoid of its own score."""
     X, _, W = problem
-    assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
+    assert_agrees(student.one_vs_all_proba, reference.one_vs_all_proba, X, W)
 
 
 @exercise("one_vs_all_proba", points=1)
 def test_one_vs_all_probabilities_are_not_renormalised(student):
     """The outputs 0.99, 0.55, 0.01, 0.67 are not rescaled, and axes of length 1 are kept."""
-    assert_close(student.one_vs_all_proba(np.ones((1, 1)), ONE_VS_ALL_WEIGHTS), ONE_VS_ALL_OUTPUTS)
+    assert_returns(
+        student.one_vs_all_proba, np.ones((1, 1)), ONE_VS_ALL_WEIGHTS, expected=ONE_VS_ALL_OUTPUTS
+    )
     for X, _, W in UNUSUAL_PROBLEMS:
-        assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
+        assert_agrees(student.one_vs_all_proba, reference.one_vs_all_proba, X, W)
 
 
 @exercise("one_vs_all_proba", points=2)
 def test_one_vs_all_probabilities_are_stable(student):
     """They are finite and accurate for scores from −1000 to 1000."""
     for X, W in [(np.ones((1, 1)), LARGE_SCORES[2:3]), (LARGE_SCORES, np.eye(3))]:
-        assert_close(student.one_vs_all_proba(X, W), reference.one_vs_all_proba(X, W))
+        assert_agrees(student.one_vs_all_proba, reference.one_vs_all_proba, X, W)
 
 
 def has_clear_winners(problem):
@@ -352,28 +359,36 @@ def test_predicted_class(student, problem):
     X, _, W = problem
     # A row whose scores are all negative is an edge case, so it is mirrored here.
     X = np.where((X @ W).max(axis=1, keepdims=True) > 0, X, -X)
-    assert_equal(student.predict_class(X, W), reference.predict_class(X, W))
+    assert_agrees(student.predict_class, reference.predict_class, X, W, rtol=0)
 
 
 @exercise("predict_class", points=2)
 def test_predicted_class_on_a_tie(student):
     """On a tie, the lowest index is chosen."""
     X = np.array([[1.0, 1.0, 0.0], [0.0, 2.0, 2.0], [0.0, 0.0, 0.0], [-1.0, -2.0, -1.0]])
-    assert_equal(student.predict_class(X, np.eye(3)), [0, 1, 0, 0])
-    assert_equal(student.predict_class(X[:, :2], np.eye(2)), [0, 1, 0, 0])
+    assert_returns(student.predict_class, X, np.eye(3), expected=[0, 1, 0, 0], rtol=0)
+    assert_returns(student.predict_class, X[:, :2], np.eye(2), expected=[0, 1, 0, 0], rtol=0)
     for n_classes in (2, 4, 40):
         W = (np.arange(n_classes)[None] >= n_classes // 2).astype(float)
-        assert_equal(student.predict_class(np.array([[1.0], [-1.0]]), W), [n_classes // 2, 0])
+        assert_returns(
+            student.predict_class,
+            np.array([[1.0], [-1.0]]),
+            W,
+            expected=[n_classes // 2, 0],
+            rtol=0,
+        )
 
 
 @exercise("predict_class", points=2)
 def test_predicted_class_on_any_scores(student):
     """The highest score is chosen when all are negative, large or close, and for one example."""
-    assert_equal(student.predict_class(np.ones((1, 1)), ONE_VS_ALL_WEIGHTS), [0])
+    assert_returns(student.predict_class, np.ones((1, 1)), ONE_VS_ALL_WEIGHTS, expected=[0], rtol=0)
     X = np.array(
         [[-3.0, -2.0, -4.0], [40.0, 45.0, 50.0], [1.0, 1.0 + 2.0**-30, 0.0], [-9e9, -8e9, -7e9]]
     )
-    assert_equal(student.predict_class(X, np.eye(3)), [1, 2, 1, 2])
+    assert_returns(student.predict_class, X, np.eye(3), expected=[1, 2, 1, 2], rtol=0)
     for n_classes in (2, 3, 4):
         X = (np.eye(n_classes) - 1.5) / 4
-        assert_equal(student.predict_class(X, np.eye(n_classes)), np.arange(n_classes))
+        assert_returns(
+            student.predict_class, X, np.eye(n_classes), expected=np.arange(n_classes), rtol=0
+        )

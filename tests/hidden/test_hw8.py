@@ -10,6 +10,7 @@ from autograder.testing import (
     assert_at_most,
     assert_close,
     assert_convex,
+    assert_returns,
     assert_that,
     computed_once,
     exercise,
@@ -134,7 +135,7 @@ def test_objective_is_stable(student):
 def test_gradient_is_the_slope_of_the_objective(student, problem, lam):
     """The gradient agrees with finite differences of the objective."""
     slope = slope_of(reference.l2_objective, *problem, lam, position=2)
-    assert_close(student.l2_gradient(*problem, lam), slope)
+    assert_returns(student.l2_gradient, *problem, lam, expected=slope)
 
 
 @exercise("l2_gradient", points=2)
@@ -277,10 +278,12 @@ def test_uncertain_fraction(student, X, w, margin):
 def test_larger_weights_leave_less_doubt(student):
     """(1, −1.5) and (10, −15) have the same boundary, but the second is uncertain only near it."""
     X = np.array([[3.0, 2.0], [1.0, 0.5], [0.0, 0.25], [2.0, 0.0]])
-    assert_close(student.uncertain_fraction(X, np.array([1.0, -1.5]), 0.2), 0.75)
-    assert_close(student.uncertain_fraction(X, np.array([10.0, -15.0]), 0.2), 0.25)
+    assert_returns(student.uncertain_fraction, X, np.array([1.0, -1.5]), 0.2, expected=0.75)
+    assert_returns(student.uncertain_fraction, X, np.array([10.0, -15.0]), 0.2, expected=0.25)
     # Only on the boundary and on the positive side, where nothing overflows.
-    assert_close(student.uncertain_fraction(X[[0, 1]], np.array([1e9, -1.5e9]), 0.2), 0.5)
+    assert_returns(
+        student.uncertain_fraction, X[[0, 1]], np.array([1e9, -1.5e9]), 0.2, expected=0.5
+    )
 
 
 @exercise("uncertain_fraction", points=2)
@@ -422,7 +425,7 @@ def test_selection(student, seed):
     folds = list(np.arange(9).reshape(3, 3))
     lams = np.array([0.1, 1.5, 6.0, 40.0])
     arguments = shrunken_slopes, power_error, X, y, lams, folds
-    assert_close(student.select_lambda(*arguments), reference.select_lambda(*arguments), atol=0)
+    assert_agrees(student.select_lambda, reference.select_lambda, *arguments, atol=0)
 
 
 @exercise("select_lambda", points=3)

@@ -15,6 +15,7 @@ from autograder.testing import (
     assert_agrees,
     assert_close,
     assert_equal,
+    assert_returns,
     assert_that,
     exercise,
     indices,
@@ -375,7 +376,7 @@ def test_recalibration(student, ranking, rate):
     """It multiplies each probability's odds by the rate."""
     _, p = ranking
     odds = rate * p / (1 - p)
-    assert_close(student.recalibrate(p, rate), odds / (1 + odds))
+    assert_returns(student.recalibrate, p, rate, expected=odds / (1 + odds))
 
 
 @exercise("recalibrate", points=2)
@@ -464,7 +465,7 @@ def test_sparse_epoch_at_scale(student, size=20_000):
 @given(rankings())
 def test_log_loss(student, ranking):
     """It is the mean cross-entropy of the labels and the probabilities."""
-    assert_close(student.log_loss(*ranking), reference.log_loss(*ranking), rtol=1e-4)
+    assert_agrees(student.log_loss, reference.log_loss, *ranking, rtol=1e-4)
 
 
 @exercise("log_loss", points=2)
@@ -472,7 +473,7 @@ def test_log_loss_is_clipped(student):
     """Probabilities are clipped to exactly the range [1e-15, 1 − 1e-15]."""
     cases = [([y], [p]) for y in (1, 0) for p in (0.0, 1.0, 1e-30, 2e-15, 1e-12, 1 - 2.0**-46)]
     for case in as_arrays(*cases, ([1, 0, 1, 0], [1.0, 0.0, 0.0, 0.5]), ([1] * 3000, [0.3] * 3000)):
-        assert_close(student.log_loss(*case), reference.log_loss(*case), rtol=1e-4)
+        assert_agrees(student.log_loss, reference.log_loss, *case, rtol=1e-4)
 
 
 @cache

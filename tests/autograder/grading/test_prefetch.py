@@ -20,6 +20,7 @@ from tests.support import (
     ASSIGNMENTS,
     copy_course,
     exercise_of,
+    grader_with,
     losses,
     solution,
     stub,
@@ -117,22 +118,6 @@ def test_proving_the_course_leaves_the_batches_for_the_jobs(suite_of, sandbox):
     assert not suite.batches
     Grader(suite, *sandbox).verify_course()
     assert list(suite.batches) == list(suite.tests) and all(suite.batches.values())
-
-
-def grader_with(body, suite, sandbox):
-    """A grader whose only test of `sigmoid` has this body, and a count of that body's runs."""
-    runs = []
-    test = replace(suite.tests["sigmoid"][0], function=lambda student: runs.append(body(student)))
-    suite = replace(suite, tests={"sigmoid": [test]}, cases={test.name: [{}]})
-    grader = Grader(suite, *sandbox)
-
-    def score(sigmoid):
-        runs.clear()
-        only = frozenset(["sigmoid"])
-        result = grader.grade(Submission("", "a.py", solution(sigmoid=sigmoid), only=only))
-        return result.exercises[0].status, bool(runs)
-
-    return score
 
 
 def test_a_test_is_skipped_only_for_the_very_replies_that_passed_it(suite_of, sandbox):
