@@ -74,7 +74,7 @@ class Prefetched(NamedTuple):
         if self.recorded.expected is None:
             return False
         try:
-            return self.recorded.expected.are_met_by(reply().value for reply in self.replies)
+            return self.recorded.expected.are_met_by(map(PrefetchedReply.peek, self.replies))
         except FaultError:
             return False
 

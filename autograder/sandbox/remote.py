@@ -13,6 +13,7 @@ from autograder.messages import Message
 from autograder.sandbox.channel import Channel, ChannelClosedError, Kind, Recall
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.packing.footprint import Allowance, TooLargeError, growth_limited
+from autograder.sandbox.packing.plain import view_alone
 from autograder.sandbox.pipes import Pipes
 from autograder.sandbox.protocol import (
     Fault,
@@ -83,6 +84,14 @@ class RemoteWorker:
     def comes_to_rest(self, seconds: float) -> bool:
         """Wait until all the worker's threads sleep. Return False if they use this much CPU."""
         return self._watchdog.comes_to_rest(seconds)
+
+    def pause(self) -> None:
+        """Leave a trusted worker unwatched until the next request."""
+        self._watchdog.pause()
+
+    def is_gone(self) -> bool:
+        """Say whether the worker has ended since its last request."""
+        return self._watchdog.is_gone()
 
     def request(self, kind: Kind, body: object, seconds: float) -> Reply:
         """Send a request that may take `seconds`, and return its reply or raise FaultError."""
@@ -197,3 +206,7 @@ class PrefetchedReply(msgspec.Struct, frozen=True):
     def __call__(self) -> Reply:
         """Return the reply, or raise its FaultError."""
         return self.worker.open_reply(self.packed)
+
+    def peek(self) -> Any:
+        """Return the reply's value for reading only, or raise its FaultError."""
+        return self().value if (value := view_alone(self.packed)) is None else value

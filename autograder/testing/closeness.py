@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-8
 _BLOCK = 2**13
+_FLOAT = np.dtype(float)
 
 
 def as_numbers(value: object) -> NDArray[np.float64] | None:
@@ -14,6 +15,8 @@ def as_numbers(value: object) -> NDArray[np.float64] | None:
         array = np.asarray(value)
     except ValueError:
         return None
+    if array.dtype is _FLOAT:
+        return array
     if array.dtype.kind == "c" and not array.imag.any():
         array = array.real
     return array.astype(float, copy=False) if array.dtype.kind in "biuf" else None

@@ -37,6 +37,7 @@ def seconds_with_and_without(name: str, cohort: Cohort) -> tuple[float, float]:
     with launcher:
         grader = Grader(load_suite(assignment, "hidden"), launcher, confinement)
         grader.verify_course()
+        grader.keep_reference_running()
         for student, source in cohort.items():
             submission = Submission(student, assignment.filename, source)
             usual += _seconds(grader, submission)

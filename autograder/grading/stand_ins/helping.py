@@ -15,8 +15,9 @@ from autograder.diagnosis.signatures import same_value
 from autograder.grading.stand_ins.known_answers import KnownAnswers, Question
 from autograder.grading.suite import Suite
 from autograder.messages import Message
-from autograder.sandbox.channel import Frame
+from autograder.sandbox.channel import Frame, Kind, raised_frame, returned_frame
 from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.packing.plain import plain_callee
 from autograder.sandbox.protocol import BEYOND_THE_HANDOUT, FaultError
 from autograder.sandbox.wire import Packed, pack, unpack
 from autograder.testing.display import show_call, show_value
@@ -53,14 +54,28 @@ def ask_reference(
     try:
         return reference.call(name, args, kwargs, scale_seconds).value
     except FaultError as error:
-        cause = error.fault.raised.text if error.fault.raised else error.fault.kind
-        raise ValueError(f"a correct {name} rejects these arguments ({cause})") from None
+        raise _rejection(name, error) from None
+
+
+def _relay(reference: SandboxedModule, scale_seconds: float, name: str, call: Packed) -> Frame:
+    """Pass a plain call on to the reference as it is, since a fit makes one at every step."""
+    try:
+        return returned_frame(reference.request(Kind.CALL, call, scale_seconds).value)
+    except FaultError as error:
+        return raised_frame(_rejection(name, error))
+
+
+def _rejection(name: str, error: FaultError) -> ValueError:
+    cause = error.fault.raised.text if error.fault.raised else error.fault.kind
+    return ValueError(f"a correct {name} rejects these arguments ({cause})")
 
 
 class StandIns:
     """Makes programs in which the reference stands in for some exercises. One serves a class."""
 
     def __init__(self, suite: Suite) -> None:
+        # If this is set, the reference's worker lasts until its launcher is closed.
+        self.keeps_worker = False
         self._suite = suite
         self._answers = KnownAnswers()
         self._reference: SandboxedModule | None = None
@@ -102,6 +117,10 @@ class StandIns:
             # A worker may forge a call, and must get no answer for any other exercise.
             if known and is_failing.get(known[0].name) == known[0].is_failing:
                 question, frame = known
+            elif (name := plain_callee(call)) and name in is_failing:
+                question = Question(name, is_failing[name], is_extended=False)
+                frame = _relay(reference, scale_seconds, name, call)
+                self._answers.add(call, question, frame)
             else:
                 answered.clear()
                 frame = work_out(call)
@@ -119,8 +138,10 @@ class StandIns:
 
         stand_ins = {name: partial(answer, name) for name in (*failing, *passing)}
         parameters = {name: list(self._parameters_of(name)) for name in failing}
+        reference = self._reference_for(program)
         with (
-            self._reference_for(program) as reference,
+            # A worker that has run at scale may hold much memory.
+            reference.keeping_worker() if self.keeps_worker and not scale_seconds else reference,
             program.with_stand_ins(stand_ins, parameters, mimics=mimics, recall=recall) as helped,
         ):
             reference.allow(program.limits.exercise_seconds + scale_seconds)

@@ -19,6 +19,7 @@ _BY_NAME = {name: dtype for dtype, name in DTYPES.items()}
 # Most messages are this small, and cannot grow past the least limit, so they are not measured. The
 # exceptions have many containers or an odd array: an empty one, or one of over two dimensions.
 _SMALL_TREE, _SMALL_BLOB, _FEW_CONTAINERS = 256, 2**14, 16
+_HANDLE_TAG: Any = nodes.Handle.__struct_config__.tag
 
 _decode: Callable[[bytes], nodes.Node] = msgspec.msgpack.Decoder(nodes.Node).decode
 
@@ -61,6 +62,8 @@ def _decode_within(allowance: Allowance, packed: Packed) -> nodes.Node:
 
 def has_handle(packed: Packed) -> bool:
     """Say whether a value that has been unpacked before holds a callable of its sender's."""
+    if _HANDLE_TAG not in packed.tree:  # However a tag is encoded, its own byte is there.
+        return False
     pending: list[object] = [_decode(packed.tree)]
     while pending:
         if type(node := pending.pop()) is nodes.Handle:

@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.grading.prefetch import CallRecorder
+from autograder.sandbox.packing.plain import view_alone
+from autograder.sandbox.wire import pack
 from autograder.testing import assert_agrees, assert_close, assert_returns
 from autograder.testing.compare import Expected, Mismatch
 from autograder.testing.expected import ExpectedValues
@@ -134,3 +136,15 @@ def test_most_of_an_assignment_s_calls_have_expected_values(name, suite_of):
     tests = [recorded for batch in batches for recorded in batch.values()]
     checked = sum(len(test.calls) for test in tests if test.expected)
     assert checked > sum(len(test.calls) for test in tests) / 2
+
+
+@pytest.mark.parametrize("value", [0.5, 3, False, np.float64(2), np.eye(2, 3), np.arange(2) > 0])
+def test_a_plain_reply_is_read_in_place(value):
+    assert np.array_equal(view_alone(pack((value,))), value)
+
+
+def test_any_other_reply_is_left_to_be_unpacked():
+    array = pack((np.ones(3),))
+    others = [pack(reply) for reply in (([1.0],), (None,), ("1",), (1.0, ["Error"]), [1.0], 1.0)]
+    for packed in (*others, array._replace(blob=b"short"), array._replace(tree=array.tree[:-1])):
+        assert view_alone(packed) is None
