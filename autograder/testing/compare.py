@@ -95,10 +95,12 @@ def indices(value: object, what: str = "") -> NDArray[np.int64]:
         found = describe_type(value if array is None else array)
         observation = Message("comparison.not_indices", found=found)
         raise Mismatch(observation, value, Message("comparison.expected_indices"), what)
-    if array.size and (dtype := np.asarray(value).dtype).kind not in "iu":
-        observation = Message("comparison.indices_not_integers", dtype=str(dtype))
+    if not array.size:
+        return np.zeros(0, np.int64)
+    if (given := np.asarray(value)).dtype.kind not in "iu":
+        observation = Message("comparison.indices_not_integers", dtype=str(given.dtype))
         raise Mismatch(observation, value, Message("comparison.expected_indices"), what)
-    return np.asarray(value).astype(np.int64) if array.size else np.zeros(0, np.int64)
+    return given.astype(np.int64)
 
 
 def parts(value: object, *names: str) -> list[Any]:

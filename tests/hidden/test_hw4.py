@@ -180,21 +180,24 @@ def check_feature_map(student, A, B):
     assert_that(
         first.shape[1] == second.shape[1], observation, second.shape[1], f"{first.shape[1]}"
     )
-    products, dots, squares = first @ second.T, A @ B.T, A**2 @ B.T**2
-    if is_close(products, (dots + 1) ** 2).all():
-        return
-    # The order of the columns is free, so a mistake shows only in the kernel that they give.
+    products, dots = first @ second.T, A @ B.T
+    if not is_close(products, right := (dots + 1) ** 2).all():
+        name_the_kernel(products, right, dots, A**2 @ B.T**2)
+        assert_close(products, right, "the dot products of the two results' rows", atol=1e-6)
+
+
+def name_the_kernel(products, right, dots, squares):
+    """The order of the columns is free, so a mistake shows only in the kernel that they give."""
     for name, kernel in (
         ("omits_the_weights", 1 + dots + (dots**2 + squares) / 2),
         ("omits_the_cross_terms", 1 + 2 * dots + squares),
         ("omits_the_lower_terms", dots**2),
         ("weights_of_two", 1 + 4 * dots + 2 * dots**2 - squares),
     ):
-        is_that = is_close(products, kernel).all() and not np.allclose(kernel, (dots + 1) ** 2)
+        is_that = is_close(products, kernel).all() and not np.allclose(kernel, right)
         assert_that(
             not is_that, "The dot products are wrong.", products, "(a·b + 1)²", mistake=name
         )
-    assert_close(products, (dots + 1) ** 2, "the dot products of the two results' rows", atol=1e-6)
 
 
 @exercise("quadratic_feature_map", points=9)
