@@ -1,10 +1,11 @@
-# linlab hw1, version b5c63d59. Keep this line: it says what you worked from.
+# linlab hw1, version a4ddf63e. Keep this line: it says what you worked from.
 """hw1: Linear regression.
 
 These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
 - Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - Arrays arrive as NumPy arrays. X is (n, d) with n, d >= 1, y is (n,) and theta is (d,). y and
   theta may hold integers.
 - No function adds an intercept, except `add_intercept`.

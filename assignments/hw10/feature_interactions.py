@@ -1,10 +1,11 @@
-# linlab hw10, version 483d91a6. Keep this line: it says what you worked from.
+# linlab hw10, version 4822a7f7. Keep this line: it says what you worked from.
 """hw10: Feature interactions.
 
 These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
-- Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+- Unless an exercise says otherwise, a call gets up to 5,000 rows, 5 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - Arrays arrive as NumPy arrays. X is a dense (n, d) array with n, d >= 1, and y is (n,). Labels
   are the integers 0 and 1, and either class may be absent.
 - A factorization machine has a number w0, a (d,) array w, which may hold integers, and a (d, k)

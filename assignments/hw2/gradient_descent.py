@@ -1,10 +1,11 @@
-# linlab hw2, version af3d0ceb. Keep this line: it says what you worked from.
+# linlab hw2, version 69fcba0e. Keep this line: it says what you worked from.
 """hw2: Gradient descent.
 
 These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
 - Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - Arrays arrive as NumPy arrays. X is (n, d) with n, d >= 1, y is (n,), and theta and theta0 are
   (d,). y, theta and theta0 may hold integers. The learning rate (学习率) lr is positive.
 - J(θ) = (1/2n) Σ (yᵢ − θᵀxᵢ)². No function adds an intercept.

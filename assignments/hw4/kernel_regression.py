@@ -1,10 +1,11 @@
-# linlab hw4, version aadabc82. Keep this line: it says what you worked from.
+# linlab hw4, version 23c8ca3f. Keep this line: it says what you worked from.
 """hw4: Kernel regression.
 
 These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
 - Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - Arrays arrive as NumPy arrays, with one example in each row. Every size is at least 1. y is
   (n,), and may hold integers.
 - No function adds an intercept unless it says so, and a penalty includes every coefficient.

@@ -1,10 +1,11 @@
-# linlab hw7, version 43378766. Keep this line: it says what you worked from.
+# linlab hw7, version 036ee51a. Keep this line: it says what you worked from.
 """hw7: Softmax regression and one-vs-all.
 
 These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
 - Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - Arrays arrive as NumPy arrays. X is (n, d) with n, d >= 1, y is (n,) and W is (d, K). Classes
   are the integers 0 to K − 1, and any of them may be absent from y.
 - The scores are XW: a row for each example and a column for each class. No function adds an

@@ -1,4 +1,4 @@
-# linlab hw8, version 2755300a. Keep this line: it says what you worked from.
+# linlab hw8, version 04f3a531. Keep this line: it says what you worked from.
 """hw8: Regularization.
 
 Here labels are −1 and +1, and objectives are sums that are maximised. These rules hold for every
@@ -6,6 +6,7 @@ exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
 - Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - Arrays arrive as NumPy arrays. X is (n, d) with n, d >= 1, y is (n,) and w is (d,), which may
   hold integers. Either class may be absent. lam, which is λ, is at least 0, and lr is positive.
 - The score of an example x is wᵀx, and σ(z) = 1 / (1 + exp(−z)). Logarithms are natural.

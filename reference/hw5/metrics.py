@@ -4,6 +4,7 @@ These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
 - Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - Arrays arrive as NumPy arrays with n >= 1 entries. Labels are the integers 0 (negative) and
   1 (positive), and a class may be absent unless the exercise says otherwise.
 - Do not change the arguments.

@@ -4,6 +4,7 @@ These rules hold for every exercise:
 
 - Use only NumPy and the standard library. Loops are allowed.
 - Unless an exercise says otherwise, a call gets up to 5,000 rows, 2 s of CPU time and 512 MiB.
+  All such calls of one exercise get 20 s together.
 - A record is a dict from field name to value, both strings.
 - A sparse row is a pair (indices, values) of one-dimensional arrays of equal length. Its indices
   are distinct, ascending and at least 1. A row may be empty. `rows` is a list of n >= 1 rows.

@@ -55,6 +55,7 @@ def test_the_module_s_rules_state_the_limits_of_every_other_test(name, suite_of)
     limits = ASSIGNMENTS[name].manifest.limits
     stated = f"5,000 rows, {limits.call_seconds:g} s of CPU time and {limits.memory_mib} MiB"
     assert stated in reference.__doc__ and max(rows) <= 5000
+    assert f"get {limits.exercise_seconds:g} s together" in reference.__doc__
 
 
 def test_the_trainer_s_docstring_states_its_data_and_pass_marks(suite_of):
