@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tools.benchmark import check, comparisons, faults, reuse, scale, table
+from tools.benchmark import check, comparisons, faults, scale, table
 from tools.benchmark.bench import Bench, Rows, Sizes
 
 # The first parts measure the goals, and run if none is named.
@@ -23,7 +23,6 @@ GOALS: dict[str, Callable[[Bench], Rows]] = {
 OTHERS: dict[str, Callable[[Bench], Rows]] = {
     "more-peers": comparisons.more_peers,
     "course": comparisons.course,
-    "reuse": reuse.reuse,
     "faults": faults.faults,
 }
 _HELP = {

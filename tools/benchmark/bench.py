@@ -60,6 +60,7 @@ class Bench:
         *options: str,
         checkout: Path = COURSE.folder,
         others: Sequence[psutil.Process] = (),
+        module: str = "autograder",
     ) -> tuple[Cost, Path]:
         """Grade a class with the linlab in `checkout`. Return the cost and the output folder."""
         if checkout not in self._warm:  # The first run compiles that linlab's modules.
@@ -67,4 +68,8 @@ class Bench:
             self.grade("hw6", make_cohort(COURSE.assignment("hw6"), 2), checkout=checkout)
         folder = self.new_folder()
         work, out = write_cohort(cohort, COURSE.assignment(name), folder / "in"), folder / "out"
-        return linlab_grade(checkout, name, work, out, *options, others=others), out
+        return linlab_grade(checkout, name, work, out, *options, others=others, module=module), out
+
+    def grade_without_reuse(self, name: str, cohort: Cohort) -> tuple[Cost, Path]:
+        """Grade a class as if no two students wrote alike, and without the search."""
+        return self.grade(name, cohort, NO_SEARCH, module="tools.benchmark.no_reuse")

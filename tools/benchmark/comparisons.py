@@ -43,8 +43,8 @@ def _beside(
     cohort, suite = make_cohort(assignment, size, for_peers=True), load_suite(assignment, "hidden")
     yield [
         f"{name}, {size} students", "wall, s", "CPU each, ms",
-        "wall against linlab, no search", "and with", "CPU of linlab against it, no search",
-        "and with", "verdicts that agree",
+        "wall against linlab, no reuse", "no search", "with both",
+        "CPU of linlab against it, no reuse", "no search", "with both", "verdicts that agree",
     ]  # fmt: skip
     full, out = bench.grade(name, cohort)
     expected = linlab_verdicts(out)
@@ -52,21 +52,28 @@ def _beside(
     runs = {"the floor, on one core": partial(floor, suite, cohort)} if has_floor else {}
     for label, peer in others.items():
         runs[label] = partial(_for_whole_class, bench, partial(peer, suite), cohort, sample)
-    quick_runs, measured = [bench.grade(name, cohort, NO_SEARCH)], {}
+    bare_runs, quick_runs, measured = [], [], {}
+
+    def run_linlab() -> None:
+        bare_runs.append(bench.grade_without_reuse(name, cohort))
+        quick_runs.append(bench.grade(name, cohort, NO_SEARCH))
+
+    run_linlab()
     for label, run in runs.items():
         measured[label] = run()
-        quick_runs.append(bench.grade(name, cohort, NO_SEARCH))
-    quick, quick_out = _mean([cost for cost, _ in quick_runs]), quick_runs[0][1]
+        run_linlab()
+    bare, quick = (_mean([cost for cost, _ in each]) for each in (bare_runs, quick_runs))
 
     def row(label: str, cost: Cost, verdicts: Verdicts) -> list[str]:
         total = len(verdicts) * len(suite.tests)
         same = total - sum(len(verdicts[student] ^ expected[student]) for student in verdicts)
-        ratios = [cost.wall / ours.wall for ours in (quick, full)]
-        ratios += [ours.cpu / cost.cpu for ours in (quick, full)]
+        ratios = [cost.wall / ours.wall for ours in (bare, quick, full)]
+        ratios += [ours.cpu / cost.cpu for ours in (bare, quick, full)]
         figures = f"{cost.wall:.1f}", f"{cost.cpu / size * 1000:,.0f}"
         return [label, *figures, *(f"{ratio:.2f}" for ratio in ratios), f"{same:,} of {total:,}"]
 
-    yield row(f"`linlab grade {NO_SEARCH}`", quick, linlab_verdicts(quick_out))
+    yield row("no search and no reuse", bare, linlab_verdicts(bare_runs[0][1]))
+    yield row(f"`linlab grade {NO_SEARCH}`", quick, linlab_verdicts(quick_runs[0][1]))
     yield row("`linlab grade`", full, expected)
     for label, outcome in measured.items():
         yield row(label, *outcome)
@@ -103,10 +110,10 @@ def _for_whole_class(bench: Bench, run: Peer, cohort: Cohort, sample: int) -> tu
 
 def baseline(bench: Bench) -> Rows:
     size = bench.sizes.course_students
+    labels = "no reuse", "no search", "with both"
     yield [
-        f"{size} students", f"{BASELINE}, wall s", "no search", "with search",
-        f"{BASELINE}, CPU ms each", "no search", "with search",
-        "wall ratio, no search", "with search", "CPU ratio, no search", "with search",
+        f"{size} students", f"{BASELINE}, wall s", *labels, f"{BASELINE}, CPU ms each", *labels,
+        *(f"{kind} ratio, {each}" for kind in ("wall", "CPU") for each in labels),
         "verdicts that differ",
     ]  # fmt: skip
 
@@ -121,16 +128,17 @@ def baseline(bench: Bench) -> Rows:
             f"{differing} of {total:,}",
         ]
 
-    sums, differences, total = [Cost(0, 0)] * 3, list[str](), 0
+    sums, differences, total = [Cost(0, 0)] * 4, list[str](), 0
     for name in SLOWEST:
         assignment = COURSE.assignment(name)
         cohort, count = make_cohort(assignment, size), size * len(assignment.exercise_names)
-        before, quick_out = bench.grade(name, cohort, NO_SEARCH)
+        before, bare_out = bench.grade_without_reuse(name, cohort)
         old, old_out = bench.grade(name, cohort, checkout=bench.baseline)
-        after, _ = bench.grade(name, cohort, NO_SEARCH)
+        after, _ = bench.grade_without_reuse(name, cohort)
+        quick, quick_out = bench.grade(name, cohort, NO_SEARCH)
         full, out = bench.grade(name, cohort)
-        costs = [old, _mean([before, after]), full]
-        found = list(_differences(name, old_out, quick_out, out))
+        costs = [old, _mean([before, after]), quick, full]
+        found = list(_differences(name, old_out, bare_out, quick_out, out))
         yield row(name, costs, len(found), count)
         sums = [Cost(a.wall + b.wall, a.cpu + b.cpu) for a, b in zip(sums, costs, strict=True)]
         differences += found

@@ -54,9 +54,10 @@ def linlab_grade(
     out: Path,
     *options: str,
     others: Sequence[psutil.Process] = (),
+    module: str = "autograder",
 ) -> Cost:
     """Run the `linlab grade` of a checkout. The memory of `others` is measured meanwhile."""
-    command: Command = [sys.executable, "-m", "autograder", "grade", name, submissions]
+    command: Command = [sys.executable, "-m", module, "grade", name, submissions]
     command = [*command, "--out", out, *options]
     cpu, wall, peak, others_peak = cpu_of_children(), time.perf_counter(), 0, 0
     with psutil.Popen(command, cwd=checkout, stdout=subprocess.DEVNULL) as grader:
