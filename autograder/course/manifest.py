@@ -22,6 +22,8 @@ class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
     # An exercise that has no points is optional.
     points: Annotated[float, Meta(ge=0)]
     hints: tuple[str, ...] = ()
+    # The reference's work depends only on the sizes of its arguments, so small calls are cheap.
+    closed_form: bool = False
 
 
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True):

@@ -89,7 +89,7 @@ class Channel:
 
     def send(self, kind: Kind, body: object) -> None:
         """Write one message. In a worker, raise TooLargeError if the grader would refuse it."""
-        self._write(Frame(kind, body) if type(body) is Packed else self._frame(kind, body))
+        self._write(self._frame(kind, body))
 
     def receive(self) -> Message:
         """Return the next message that is not a callback, and answer callbacks until then."""
@@ -175,33 +175,28 @@ class Channel:
             raise WireError("no such callback")
         if isinstance(target, int):
             self.before_callback()
+        answer: tuple[Kind, object]
         self.answering += 1
         try:
             value = function(*args, **kwargs)
+            answer = Kind.CALLBACK_RETURNED, (value, generator_states(args, kwargs))
         except (SandboxError, TooLargeError) as error:
             if isinstance(error, SandboxError) or not self.in_worker:
                 raise
-            return raised_frame(error)
+            answer = _raised(error)
         except Exception as error:
-            return raised_frame(error)
+            answer = _raised(error)
         finally:
             self.answering -= 1
         try:
-            return self._frame(Kind.CALLBACK_RETURNED, (value, generator_states(args, kwargs)))
+            return self._frame(*answer)
         except TooLargeError as error:
-            return raised_frame(error)
+            return self._frame(*_raised(error))
 
 
-def returned_frame(value: object) -> Frame:
-    """Return the answer to a callback that was given no generator, and returned this data."""
-    return Frame(Kind.CALLBACK_RETURNED, pack((value, [])))
-
-
-def raised_frame(error: Exception) -> Frame:
-    """Return the answer to a callback that raised."""
+def _raised(error: Exception) -> tuple[Kind, object]:
     # Only the type and the text cross: a traceback would show the other side's source.
-    body = type(error).__name__[:MAX_TEXT], str(error)[:MAX_TEXT]
-    return Frame(Kind.CALLBACK_RAISED, pack(body))
+    return Kind.CALLBACK_RAISED, (type(error).__name__[:MAX_TEXT], str(error)[:MAX_TEXT])
 
 
 def _too_large(tree_size: int, blob_size: int) -> bool:

@@ -5,7 +5,7 @@ import inspect
 import typing
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,11 +13,12 @@ import numpy as np
 from autograder.course.modules import import_reference
 from autograder.diagnosis.signatures import same_value
 from autograder.grading.stand_ins.known_answers import KnownAnswers, Question
+from autograder.grading.stand_ins.reference import Formulas
+from autograder.grading.stand_ins.reference import ask_reference as ask_reference
 from autograder.grading.suite import Suite
 from autograder.messages import Message
-from autograder.sandbox.channel import Frame, Kind, raised_frame, returned_frame
+from autograder.sandbox.channel import Frame
 from autograder.sandbox.module import SandboxedModule
-from autograder.sandbox.packing.plain import plain_callee
 from autograder.sandbox.protocol import BEYOND_THE_HANDOUT, FaultError
 from autograder.sandbox.wire import Packed, pack, unpack
 from autograder.testing.display import show_call, show_value
@@ -45,29 +46,6 @@ class Finding(NamedTuple):
     doubt: str = ""
     # The helper gives the right values in another kind of container.
     differs_in_form: bool = False
-
-
-def ask_reference(
-    reference: SandboxedModule, scale_seconds: float, name: str, /, *args: Any, **kwargs: Any
-) -> Any:
-    """Return what the reference gives for a call. Its faults become the caller's ValueError."""
-    try:
-        return reference.call(name, args, kwargs, scale_seconds).value
-    except FaultError as error:
-        raise _rejection(name, error) from None
-
-
-def _relay(reference: SandboxedModule, scale_seconds: float, name: str, call: Packed) -> Frame:
-    """Pass a plain call on to the reference as it is, since a fit makes one at every step."""
-    try:
-        return returned_frame(reference.request(Kind.CALL, call, scale_seconds).value)
-    except FaultError as error:
-        return raised_frame(_rejection(name, error))
-
-
-def _rejection(name: str, error: FaultError) -> ValueError:
-    cause = error.fault.raised.text if error.fault.raised else error.fault.kind
-    return ValueError(f"a correct {name} rejects these arguments ({cause})")
 
 
 class StandIns:
@@ -107,6 +85,8 @@ class StandIns:
             if is_failing[name]:
                 args, kwargs = self._as_specified(name, args, kwargs)
             try:
+                if self._formulas.can_answer(name, args, kwargs):
+                    return self._formulas.answer(name, args, kwargs)
                 return ask_reference(reference, scale_seconds, name, *args, **kwargs)
             finally:
                 answered.append(Question(name, is_failing[name], is_extended))
@@ -117,10 +97,6 @@ class StandIns:
             # A worker may forge a call, and must get no answer for any other exercise.
             if known and is_failing.get(known[0].name) == known[0].is_failing:
                 question, frame = known
-            elif (name := plain_callee(call)) and name in is_failing:
-                question = Question(name, is_failing[name], is_extended=False)
-                frame = _relay(reference, scale_seconds, name, call)
-                self._answers.add(call, question, frame)
             else:
                 answered.clear()
                 frame = work_out(call)
@@ -181,6 +157,10 @@ class StandIns:
                     return Finding(is_callers_fault=True)
                 return Finding(doubt=problem)
         return Finding(differs_in_form=differs_in_form)
+
+    @cached_property
+    def _formulas(self) -> Formulas:
+        return Formulas(self._suite.assignment)
 
     def _reference_for(self, program: SandboxedModule) -> SandboxedModule:
         """Return the reference as a program. It is kept between uses, so it is parsed only once."""

@@ -1,17 +1,12 @@
 """The reference's answers are remembered for a class, and reach only those who may ask."""
 
-import time
-
 import numpy as np
-import psutil
 import pytest
 
 from autograder.grading.grader import Grader
 from autograder.grading.stand_ins import helping
 from autograder.grading.stand_ins.known_answers import KnownAnswers, Question
 from autograder.sandbox.channel import Frame, Kind
-from autograder.sandbox.packing.plain import plain_callee
-from autograder.sandbox.selftest import open_launcher
 from autograder.sandbox.wire import Packed, has_handle, pack
 from autograder.submissions.submission import Submission
 from tests.support import exercise_of, losses, solution, with_mistakes
@@ -49,7 +44,7 @@ def test_a_second_student_gets_the_same_credit_from_memory(sandbox, suite_of, mo
     first = grader.grade(work, locate=False)
     assert exercise_of(first, "fit_logistic").follow_through == ["sigmoid"]
     monkeypatch.delattr(helping, "ask_reference")
-    monkeypatch.delattr(helping, "_relay")
+    monkeypatch.delattr(helping.Formulas, "answer")
     assert grader.grade(work, locate=False) == first
 
 
@@ -71,66 +66,6 @@ def test_a_forged_call_gets_no_remembered_answer_for_another_exercise(sandbox, s
     assert "entropy" in losses(result)
 
 
-@pytest.mark.parametrize(
-    ("args", "kwargs", "name"),
-    [
-        ((np.ones((2, 1)), 1, 0.5, True, np.float64(2)), {}, "f"),
-        ((), {"z": 1}, None),
-        (([1.0],), {}, None),
-        ((len,), {}, None),
-        ((np.random.default_rng(0),), {}, None),
-    ],
-    ids=["numbers and arrays", "a keyword", "a list", "a callback", "a generator"],
-)
-def test_only_a_plain_call_is_passed_on_unopened(args, kwargs, name):
-    assert plain_callee(pack(("f", args, kwargs), lambda function: 0)) == name
-
-
 def test_a_handle_is_found_however_its_tag_is_encoded():
     for tag in (b"\x06", b"\xcc\x06", b"\xd1\x00\x06"):
         assert has_handle(Packed(b"\xdc\x00\x02" + tag + b"\x00", b""))
-
-
-def test_a_plain_call_that_the_reference_rejects_raises_in_the_caller(grade):
-    body = """
-    try:
-        logistic_gradient(X, y, np.zeros(X.shape[1] + 1))
-    except ValueError as error:
-        assert "a correct logistic_gradient rejects" in str(error)
-    else:
-        return None
-    theta = np.zeros(X.shape[1])
-    for _ in range(n_steps):
-        theta -= lr * logistic_gradient(X, y, theta)
-    return theta
-    """
-    result = grade(solution(logistic_gradient="return theta", fit_logistic=body))
-    assert losses(result) == {"logistic_gradient": "failed"}
-
-
-def test_a_kept_reference_serves_each_student_and_is_replaced_if_it_is_killed(
-    suite_of, monkeypatch
-):
-    launcher, confinement = open_launcher()
-    started, launch = [], launcher.launch
-    monkeypatch.setattr(launcher, "launch", lambda mib: started.append(launch(mib)) or started[-1])
-    monkeypatch.setattr(KnownAnswers, "find", lambda self, call: None)
-    work = Submission("sample", "a.py", with_mistakes("hw6", "falling_sigmoid"))
-
-    def running():
-        return [each for each in started if not each.reader.closed]
-
-    with launcher:
-        grader = Grader(suite_of("hw6"), launcher, confinement)
-        alone = grader.grade(work, locate=False)
-        assert not running()
-        grader.keep_reference_running()
-        assert grader.grade(work, locate=False) == alone
-        [kept] = running()
-        assert grader.grade(work, locate=False) == alone and running() == [kept]
-        kept.kill()
-        while psutil.pid_exists(kept.pid) and psutil.Process(kept.pid).status() != "zombie":
-            time.sleep(0.01)
-        assert grader.grade(work, locate=False) == alone
-        [other] = running()
-        assert other is not kept

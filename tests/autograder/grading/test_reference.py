@@ -1,0 +1,100 @@
+"""Where the reference runs when it stands in for a student's function changes no result."""
+
+import time
+
+import numpy as np
+import psutil
+import pytest
+
+from autograder.course.probes import load_probes
+from autograder.grading.grader import Grader, program_of
+from autograder.grading.stand_ins.known_answers import KnownAnswers
+from autograder.grading.stand_ins.reference import Formulas, ask_reference
+from autograder.sandbox.selftest import open_launcher
+from autograder.sandbox.wire import pack
+from autograder.submissions.submission import Submission
+from tests.support import ASSIGNMENTS, losses, solution, with_mistakes
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        np.ones(257),
+        np.ones((2, 2, 2)),
+        np.ones((0, 10**9)),
+        np.array(10**9),
+        np.ones(1, complex),
+        10**9,
+        np.int64(-(10**9)),
+        [1.0],
+        "1",
+        None,
+        len,
+    ],
+    ids=lambda argument: type(argument).__name__,
+)
+def test_a_call_that_might_be_costly_is_left_to_a_worker(argument):
+    formulas, y = Formulas(ASSIGNMENTS["hw7"]), np.zeros(256, int)
+    assert formulas.can_answer("one_hot", (y, 256), {})
+    assert not formulas.can_answer("one_hot", (y, argument), {})
+    assert not formulas.can_answer("one_hot", (y,), {"n_classes": argument})
+
+
+def test_so_is_any_call_of_an_unmarked_exercise():
+    assert not Formulas(ASSIGNMENTS["hw6"]).can_answer("fit_logistic", (np.ones(1),) * 4, {})
+
+
+def outcome(function, *args):
+    try:
+        return pack(function(*args))
+    except ValueError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("name", ["hw1", "hw6", "hw7", "hw8", "hw10"])
+def test_the_grader_answers_and_refuses_as_a_worker_does(name, sandbox):
+    assignment, compared = ASSIGNMENTS[name], []
+    formulas = Formulas(assignment)
+    work = Submission("", None, assignment.reference_source())
+    with program_of(work, assignment, sandbox[0]) as worker:
+        for exercise, probes in load_probes(assignment).items():
+            for probe in probes:
+                huge = tuple(each + np.inf for each in probe if type(each) is np.ndarray)
+                for args in (probe, probe[::-1], probe[1:], huge):
+                    if formulas.can_answer(exercise, args, {}):
+                        compared.append(outcome(ask_reference, worker, 0, exercise, *args))
+                        assert outcome(formulas.answer, exercise, args, {}) == compared[-1]
+    assert len(set(map(type, compared))) == 2
+
+
+def test_a_huge_request_of_a_closed_form_costs_only_the_caller(grade):
+    source = solution("hw7", one_hot="return y", softmax_loss="return one_hot(y, 10**12).sum()")
+    assert set(losses(grade(source, "hw7"))) == {"one_hot", "softmax_loss"}
+
+
+def test_a_kept_reference_serves_each_student_and_is_replaced_if_it_is_killed(
+    suite_of, monkeypatch
+):
+    launcher, confinement = open_launcher()
+    started, launch = [], launcher.launch
+    monkeypatch.setattr(launcher, "launch", lambda mib: started.append(launch(mib)) or started[-1])
+    monkeypatch.setattr(KnownAnswers, "find", lambda self, call: None)
+    work = Submission("sample", "a.py", with_mistakes("hw6", "falling_sigmoid"))
+
+    def running():
+        return [each for each in started if not each.reader.closed]
+
+    with launcher:
+        grader = Grader(suite_of("hw6"), launcher, confinement)
+        alone = grader.grade(work, locate=False)
+        assert not running()
+        grader.keep_reference_running()
+        assert grader.grade(work, locate=False) == alone
+        [kept] = running()
+        assert grader.grade(work, locate=False) == alone and running() == [kept]
+        kept.kill()
+        while psutil.pid_exists(kept.pid) and psutil.Process(kept.pid).status() != "zombie":
+            time.sleep(0.01)
+        assert grader.grade(work, locate=False) == alone
+        [other] = running()
+        assert other is not kept
