@@ -26,8 +26,10 @@ def leftover_raise(line: int, program: SandboxedModule, assignment: Assignment) 
     statements = _simple_statements(function)
     if not any(isinstance(node, ast.Raise) and node.lineno == line for node in statements):
         return None
+    if not (work := list(filter(_is_work, statements))):
+        return None
     given = _given_code(assignment, function.name)
-    own = [node for node in statements if _is_work(node) and ast.dump(node) not in given]
+    own = [node for node in work if ast.dump(node) not in given]
     if not own:
         return None
     if any(node.lineno > line for node in own):
