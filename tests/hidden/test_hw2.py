@@ -219,17 +219,9 @@ def test_minibatch_epoch_on_any_batches(student):
 def test_minibatch_epoch_at_the_extremes(student):
     """One batch of all examples gives a batch step, and batches of one example give SGD."""
     theta, order = TALL[2], np.array([2, 0, 3, 1])
-    assert_returns(
-        student.minibatch_epoch, *TALL, 3, [order], expected=theta - 3 * gradient_of_j(theta)
-    )
-    singles = list(order[:, None])
-    assert_returns(
-        student.minibatch_epoch,
-        *TALL,
-        0.2,
-        singles,
-        expected=reference.sgd_epoch(*TALL, 0.2, order),
-    )
+    one_step, sgd = theta - 3 * gradient_of_j(theta), reference.sgd_epoch(*TALL, 0.2, order)
+    assert_returns(student.minibatch_epoch, *TALL, 3, [order], expected=one_step)
+    assert_returns(student.minibatch_epoch, *TALL, 0.2, list(order[:, None]), expected=sgd)
 
 
 @exercise("minibatch_epoch", points=2)
