@@ -40,7 +40,7 @@ def test_nothing_is_graded_unconfined_unless_that_is_asked_for(tmp_path, monkeyp
 
 def test_a_faulty_test_is_charged_to_nobody(confined, tmp_path):
     course = copy_course(tmp_path / "course")
-    edit(course / "tests/hidden/test_hw6.py", "student.entropy(", "1 + student.entropy(")
+    edit(course / "tests/hidden/test_hw6.py", "reference.entropy,", "np.sum,")
     with pytest.raises(api.LinlabError, match="the reference's entropy fails"):
         api.grade_file("hw6", saved(tmp_path, RIGHT), course=course)
 

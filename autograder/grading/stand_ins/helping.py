@@ -12,9 +12,9 @@ import numpy as np
 
 from autograder.course.modules import import_reference
 from autograder.diagnosis.signatures import same_value
+from autograder.grading.stand_ins.answering import Formulas
+from autograder.grading.stand_ins.answering import ask_reference as ask_reference
 from autograder.grading.stand_ins.known_answers import KnownAnswers, Question
-from autograder.grading.stand_ins.reference import Formulas
-from autograder.grading.stand_ins.reference import ask_reference as ask_reference
 from autograder.grading.suite import Suite
 from autograder.messages import Message
 from autograder.sandbox.channel import Frame

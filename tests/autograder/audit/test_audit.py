@@ -34,7 +34,7 @@ def test_each_kind_of_fault_is_reported(course, capsys):
     # Unfair: a list will no longer do.
     edit(
         hidden,
-        "    assert_close(student.mse_gradient(X, y, theta), slope)",
+        "    assert_returns(student.mse_gradient, X, y, theta, expected=slope)",
         "    assert_close(student.mse_gradient(X, y, theta).copy().T, slope)",
     )
     edit(answers / "other_numpy.py", "np.insert(X, 0, 1, axis=1)", "[[1, *row] for row in X]")

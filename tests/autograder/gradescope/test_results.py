@@ -130,7 +130,7 @@ def test_the_fallback_is_there_even_without_python(image):
 
 @on_linux
 def test_an_exercise_that_ends_the_grader_costs_only_itself(image, confined):
-    call = "    assert_close(student.sigmoid(z), reference.sigmoid(z))"
+    call = "    assert_agrees(student.sigmoid, reference.sigmoid, z)"
     ending = "    import os; os.kill(os.getpid(), 9)\n"
     edit(image.source / "tests/hidden/test_hw6.py", call, ending + call)
     results = image.grade({MODULE: solution()})

@@ -8,8 +8,8 @@ import pytest
 
 from autograder.course.probes import load_probes
 from autograder.grading.grader import Grader, program_of
+from autograder.grading.stand_ins.answering import Formulas, ask_reference
 from autograder.grading.stand_ins.known_answers import KnownAnswers
-from autograder.grading.stand_ins.reference import Formulas, ask_reference
 from autograder.sandbox.selftest import open_launcher
 from autograder.sandbox.wire import pack
 from autograder.submissions.submission import Submission
