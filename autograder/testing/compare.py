@@ -189,10 +189,16 @@ def assert_equal(actual: object, expected: object, what: str = "") -> None:
     assert_close(actual, expected, what, rtol=0)
 
 
-def assert_parts_close(actual: object, expected: Sequence[object], *names: str) -> None:
+def assert_parts_close(
+    actual: object,
+    expected: Sequence[object],
+    *names: str,
+    rtol: float = RELATIVE_TOLERANCE,
+    atol: float = ABSOLUTE_TOLERANCE,
+) -> None:
     """Check a student's tuple item by item. `names` says what to call each item if it is wrong."""
     for got, wanted, name in zip(parts(actual, *names), expected, names, strict=True):
-        assert_close(got, wanted, name)
+        assert_close(got, wanted, name, rtol=rtol, atol=atol)
 
 
 class Expected(NamedTuple):
@@ -248,8 +254,7 @@ def assert_agrees(
 def _compare(function: Callable[..., Any], result: object, expected: Expected) -> None:
     value, names, rtol, atol = expected
     if names:
-        for got, wanted, name in zip(parts(result, *names), value, names, strict=True):
-            assert_close(got, wanted, name, rtol=rtol, atol=atol)
+        assert_parts_close(result, value, *names, rtol=rtol, atol=atol)
     else:
         assert_close(result, value, rtol=rtol, atol=atol)
     if isinstance(function, Watched):

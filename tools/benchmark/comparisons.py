@@ -43,8 +43,8 @@ def _beside(
     cohort, suite = make_cohort(assignment, size, for_peers=True), load_suite(assignment, "hidden")
     yield [
         f"{name}, {size} students", "wall, s", "CPU each, ms",
-        "wall against linlab, no reuse", "no search", "with both",
-        "CPU of linlab against it, no reuse", "no search", "with both", "verdicts that agree",
+        "wall against linlab, no reuse", "no search", "as it is",
+        "CPU of linlab against it, no reuse", "no search", "as it is", "verdicts that agree",
     ]  # fmt: skip
     full, out = bench.grade(name, cohort)
     expected = linlab_verdicts(out)
@@ -110,7 +110,7 @@ def _for_whole_class(bench: Bench, run: Peer, cohort: Cohort, sample: int) -> tu
 
 def baseline(bench: Bench) -> Rows:
     size = bench.sizes.course_students
-    labels = "no reuse", "no search", "with both"
+    labels = "no reuse", "no search", "as it is"
     yield [
         f"{size} students", f"{BASELINE}, wall s", *labels, f"{BASELINE}, CPU ms each", *labels,
         *(f"{kind} ratio, {each}" for kind in ("wall", "CPU") for each in labels),
