@@ -33,8 +33,8 @@ def idle_modules(public: Suite) -> dict[str, str]:
     for value in (0, 1):
         modules[f"{value}s of the right shape"] = _module(
             assignment,
-            f"_filled(RIGHT[name](*arguments), {value})",
-            shapes + inspect.getsource(_filled),
+            f"filled(RIGHT[name](*arguments), {value})",
+            shapes + inspect.getsource(filled),
         )
     table = f"import pickle\nTABLE = pickle.loads({pickle.dumps(_public_cases(public))!r})\n"
     modules[LOOK_UP] = _module(
@@ -88,9 +88,10 @@ def _key(value: Any) -> str:
     return "function" if callable(value) else repr(value)
 
 
-def _filled(value: Any, number: int) -> Any:
+def filled(value: Any, number: int) -> Any:
+    """Return a value of the same form, with this number as every entry."""
     if isinstance(value, list | tuple):
-        return [_filled(item, number) for item in value]
+        return [filled(item, number) for item in value]
     if isinstance(value, dict):
         return dict.fromkeys(value, number)
     return str(number) if isinstance(value, str) else np.full_like(value, number)

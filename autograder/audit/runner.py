@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from autograder.audit.idle import broken_modules
 from autograder.audit.sheet_trials import sheet_trials
+from autograder.audit.sides import swapped_sides
 from autograder.audit.trials import (
     Kind,
     Trial,
@@ -46,10 +47,12 @@ class Audit:
         for_both = [*right_trials(assignment), stub_trial(assignment)]
         yield from shortfalls(assignment)
         yield from _false_diagnoses(public)
+        yield from swapped_sides(public)
         yield from sorted(self._grade(public, [*for_both, *mistake_trials(assignment, "public")]))
         trials = [*for_both, *mistake_trials(assignment, "hidden"), *idle_trials(public)]
         for seed in range(seeds):
             suite = load_suite(assignment, "hidden", seed)
+            yield from () if seed else swapped_sides(suite)
             due = _without_fixed_slow_tests(suite, trials) if seed else (suite, trials)
             yield from sorted(self._grade(*due))
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder.course.layout import Assignment
 from autograder.course.manifest import read_course_file
-from autograder.course.modules import import_from_reference
+from autograder.course.modules import import_from_reference, import_reference
 from autograder.course.problems.loading import load_solutions, numbered_parts
 from autograder.course.problems.module import formula_function
 from autograder.course.problems.questions import Step
@@ -77,6 +77,8 @@ def load_catalogue(assignment: Assignment) -> list[Mistake]:
     if not path.exists():
         return []
     module = import_from_reference(assignment, "mistakes")
+    # An entry stands in a student's module, where it can use the reference's names as they are.
+    vars(module).update(vars(import_reference(assignment)) | vars(module))
     mistakes = [entry for entry in vars(module).values() if isinstance(entry, Mistake)]
     for entry in mistakes:
         if entry.exercise not in assignment.exercise_names:

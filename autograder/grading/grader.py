@@ -1,9 +1,11 @@
 """Grades submissions against one suite."""
 
 import math
+import traceback
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from autograder.course.layout import Assignment, other_modules
 from autograder.course.manifest import Exercise
@@ -126,14 +128,7 @@ class Grader:
         with self._program(Submission("", None, self.assignment.reference_source())) as reference:
             for exercise in self.assignment.manifest.exercises:
                 if failure := self._failure_of(reference, exercise):
-                    if self.assignment.is_problem_set:
-                        path = self.assignment.reference_path
-                        raise CourseError(f"{path} is out of date; run `linlab build`")
-                    cause = repr(failure.error) if failure.error else failure.message
-                    raise CourseError(
-                        f"{self.assignment.tests_path(self.suite.kind)}: the reference's"
-                        f" {exercise.name} fails {failure.evidence.title!r}: {cause}"
-                    )
+                    raise CourseError(self._describe_course_fault(exercise, failure))
 
     def diagnoses(self, submission: Submission) -> dict[str, Diagnosis]:
         """Match each exercise against the catalogue, whether or not it passes its tests."""
@@ -159,6 +154,18 @@ class Grader:
         if failure and batches:
             return attempt_exercise(self.suite, exercise, reference).failure
         return failure
+
+    def _describe_course_fault(self, exercise: Exercise, failure: Failure) -> str:
+        if self.assignment.is_problem_set:
+            return f"{self.assignment.reference_path} is out of date; run `linlab build`"
+        path, place, cause = self.assignment.tests_path(self.suite.kind), "", failure.message
+        if error := failure.error:  # The test's own code raised, so its line is the place to look.
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if Path(frame.filename).name == path.name]
+            place = f", line {lines[-1]}" if lines else ""
+            cause = f"{type(error).__name__}: {error}"
+        title = failure.evidence.title
+        return f"{path}{place}: the reference's {exercise.name} fails {title!r}: {cause}"
 
     def _other_version(self, submission: Submission) -> list[str]:
         """Return a caution if the work was begun from another stub than this course gives."""

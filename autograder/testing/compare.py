@@ -209,6 +209,17 @@ class Expected(NamedTuple):
     rtol: float
     atol: float
 
+    def check_options(self) -> None:
+        """Raise ValueError on an author's slip, which would otherwise be blamed on the result."""
+        for name, size in (("rtol", self.rtol), ("atol", self.atol)):
+            if not (isinstance(size, int | float | np.number) and 0 <= float(size) < math.inf):
+                raise ValueError(f"{name}={size!r} must be one finite number, of at least 0")
+        items = self.value if isinstance(self.value, tuple | list | np.ndarray) else ()
+        if not isinstance(self.parts, tuple | list) or (
+            self.parts and len(self.parts) != len(items)
+        ):
+            raise ValueError(f"parts={self.parts!r} must name each item of the expected tuple")
+
 
 class Watched(NamedTuple):
     """A function whose owner is told of each result that was compared without the test seeing it.
@@ -252,6 +263,7 @@ def assert_agrees(
 
 
 def _compare(function: Callable[..., Any], result: object, expected: Expected) -> None:
+    expected.check_options()
     value, names, rtol, atol = expected
     if names:
         assert_parts_close(result, value, *names, rtol=rtol, atol=atol)

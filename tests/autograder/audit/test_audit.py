@@ -5,7 +5,10 @@ import shutil
 import pytest
 
 from autograder.audit.idle import LOOK_UP, idle_modules
+from autograder.audit.sides import swapped_sides
 from autograder.cli.commands.audit import run_audit
+from autograder.course.layout import Course
+from autograder.grading.suite import load_suite
 from tests.support import ASSIGNMENTS, copy_course, edit, linlab, losses
 
 
@@ -55,6 +58,21 @@ def test_each_kind_of_fault_is_reported(course, capsys):
     ):
         assert fault in shown
     assert "13 of 14" in shown
+
+
+@pytest.mark.parametrize(
+    "swapped",
+    [
+        "assert_agrees(reference.predict, student.predict, X, theta)",
+        "assert_close(X @ theta, student.predict(X, theta))",
+    ],
+)
+def test_a_comparison_with_its_sides_swapped_is_reported(course, swapped):
+    right = "assert_agrees(student.predict, reference.predict, X, theta)"
+    edit(course / "tests/hidden/test_hw1.py", right, swapped)
+    faults = list(swapped_sides(load_suite(Course(course).assignment("hw1"), "hidden")))
+    assert faults
+    assert all(fault.startswith("predict, ") for fault in faults)
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)

@@ -5,6 +5,8 @@ import pytest
 from autograder.cli.class_options import ClassOptions
 from autograder.cli.commands.build import build
 from autograder.cli.commands.grade import grade
+from autograder.course.layout import Course
+from autograder.diagnosis.signatures import load_signatures
 from autograder.errors import CourseError
 from autograder.grading.batch.options import RunOptions
 from tests.support import copy_course, edit, solution, write_class
@@ -35,7 +37,9 @@ def course(tmp_path):
         (HIDDEN, '@exercise("entropy"', '@exercise("entorpy"', "entorpy, which is no exercise"),
         (HIDDEN, "with_zeros(student)", "with_zeros(student, tmp_path)", "no other fixture"),
         (HIDDEN, "-np.log(0.7)", "-np.log(0.8)", "the reference's cross_entropy fails"),
-        (HIDDEN, "-np.log(0.7)", "oops", "NameError"),
+        (HIDDEN, "-np.log(0.7)", "oops", r"test_hw6.py, line \d+: .*NameError: name 'oops'"),
+        (HIDDEN, "expected=0)", "expected=0, atol=np.nan)", "atol=nan must be one finite"),
+        (HIDDEN, "expected=0)", "expected=[0], parts='a, b')", "must name each item"),
         (HIDDEN, "points=4", 'points="4"', "test_entropy's points must be a number"),
         (HIDDEN, "points=4", "points=4, scale_seconds=-1", "scale_seconds must be a number"),
         (HIDDEN, "points=4", "points=4, trial_size=10", "whose default is the full size"),
@@ -52,6 +56,14 @@ def test_a_faulty_course_is_refused(course, tmp_path, file, old, new, words):
         grade("hw6", submissions, out, course, 0, ClassOptions(), RunOptions(1, confine=False))
     assert not (out / "students").exists()
     assert not (out / "grades.csv").exists()
+
+
+def test_a_mistake_may_call_the_reference_by_a_bare_name(course):
+    with (course / MISTAKES).open("a", encoding="utf-8") as mistakes:
+        mistakes.write('\n\n@mistake("kl_divergence", "A hint.")\n')
+        mistakes.write("def bare(p, q):\n    return 3 * gaussian_kl(0, 1, p[0], 1)\n")
+    wrong = load_signatures(Course(course).assignment("hw6")).wrong
+    assert {outcome.error for outcome in wrong[-1].outcomes} == {None}
 
 
 @pytest.mark.parametrize(
