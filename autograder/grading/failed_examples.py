@@ -3,6 +3,7 @@
 The smallest example is often 2 by 2, and there a transposition or a mix-up of sizes is hidden.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile
@@ -143,8 +144,8 @@ def _hiding_sizes(example: FailedExample) -> int:
     call = example.call
     shapes = list(_shapes((call.args, call.kwargs))) if call else []
     # An array that is too large to print shows nothing at all.
-    unprinted = sum(np.prod(shape) > MOST_ENTRIES_SHOWN for shape in shapes)
-    return _coincidences(shapes) + 100 * int(unprinted)
+    unprinted = sum(math.prod(shape) > MOST_ENTRIES_SHOWN for shape in shapes)
+    return _coincidences(shapes) + 100 * unprinted
 
 
 def _coincidences(shapes: list[Shape]) -> int:

@@ -1,6 +1,7 @@
 """Describes a wrong value in words. There is always something true and useful to say."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -62,18 +63,21 @@ def describe_wrong_value(
     def findings(comparison: Comparison) -> Iterator[Finding]:
         return chain(from_call(comparison), _findings(comparison))
 
+    @cache
+    def seen_in(index: int) -> set[object]:
+        return {(found.message.id, found.key) for found in findings(others[index])}
+
     got, wanted, close = shown.got, shown.wanted, shown.close
     if got is not None and close is not None and not np.isfinite(got).all():
         return _not_finite(got, close)
     # An example that repeats the one shown confirms nothing.
     others = [other for other in others if not np.array_equal(other.wanted, wanted)]
-    elsewhere = [{(found.message.id, found.key) for found in findings(other)} for other in others]
     # Simple values, such as 1/2 or an array of labels, can agree by chance on several examples.
     can_confirm = len(others) >= (1 if is_distinctive(wanted) else 3)
     pattern = ""
     for found in findings(shown):
-        is_general = all((found.message.id, found.key) in seen for seen in elsewhere)
-        if found.is_evident or (is_general and (can_confirm or found.is_plain)):
+        elsewhere = ((found.message.id, found.key) in seen_in(n) for n in range(len(others)))
+        if found.is_evident or ((can_confirm or found.is_plain) and all(elsewhere)):
             pattern = found.message
             break
     if got is None or close is None:

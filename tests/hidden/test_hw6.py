@@ -7,13 +7,10 @@ from hypothesis import strategies as st
 
 from autograder.testing import (
     assert_agrees,
-    assert_at_most,
-    assert_close,
     assert_convex,
     assert_returns,
     exercise,
     load_reference,
-    numbers,
 )
 from autograder.testing.edges import LARGE_SCORES, as_arrays, coincidences
 from autograder.testing.slopes import slope_of
@@ -135,9 +132,7 @@ def test_kl_laws(student, pair):
     """It is 0 for two equal distributions, never negative, and not symmetric."""
     p, q = pair
     assert_returns(student.kl_divergence, p, p, expected=0)
-    backward = student.kl_divergence(q, p)
-    assert_at_most(-numbers(backward, ()), 0, "minus the divergence")
-    assert_close(backward, reference.kl_divergence(q, p))
+    assert_agrees(student.kl_divergence, reference.kl_divergence, q, p)
 
 
 @exercise("kl_divergence", points=2)
