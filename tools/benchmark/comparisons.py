@@ -11,6 +11,7 @@ from autograder.grading.suite import load_suite
 from tools.benchmark.bench import BASELINE, COURSE, NO_SEARCH, Bench, Rows
 from tools.benchmark.cohort import Cohort, make_cohort
 from tools.benchmark.measure import Cost, Verdicts, linlab_marks, linlab_verdicts
+from tools.benchmark.own_code import own_seconds
 from tools.benchmark.peers import floor, fresh_pytest, stock_nbgrader
 
 SLOWEST = ("hw2", "hw4", "hw5", "hw8", "hw9", "hw10")
@@ -114,10 +115,10 @@ def baseline(bench: Bench) -> Rows:
     yield [
         f"{size} students", f"{BASELINE}, wall s", *labels, f"{BASELINE}, CPU ms each", *labels,
         *(f"{kind} ratio, {each}" for kind in ("wall", "CPU") for each in labels),
-        "verdicts that differ",
+        "students' own code, CPU ms each", "CPU ratio, own code", "verdicts that differ",
     ]  # fmt: skip
 
-    def row(label: str, costs: list[Cost], differing: int, total: int) -> list[str]:
+    def row(label: str, costs: list[Cost], own: float, differing: int, total: int) -> list[str]:
         old, *ours = costs
         return [
             label,
@@ -125,25 +126,29 @@ def baseline(bench: Bench) -> Rows:
             *(f"{cost.cpu / size * 1000:,.0f}" for cost in costs),
             *(f"{cost.wall / old.wall:.2f}" for cost in ours),
             *(f"{cost.cpu / old.cpu:.2f}" for cost in ours),
+            f"{own / size * 1000:,.0f}",
+            f"{own / old.cpu:.2f}",
             f"{differing} of {total:,}",
         ]
 
-    sums, differences, total = [Cost(0, 0)] * 4, list[str](), 0
+    sums, own_sum, differences, total = [Cost(0, 0)] * 4, 0.0, list[str](), 0
     for name in SLOWEST:
         assignment = COURSE.assignment(name)
         cohort, count = make_cohort(assignment, size), size * len(assignment.exercise_names)
         before, bare_out = bench.grade_without_reuse(name, cohort)
         old, old_out = bench.grade(name, cohort, checkout=bench.baseline)
         after, _ = bench.grade_without_reuse(name, cohort)
+        own = own_seconds(load_suite(assignment, "hidden"), cohort)
         quick, quick_out = bench.grade(name, cohort, NO_SEARCH)
         full, out = bench.grade(name, cohort)
         costs = [old, _mean([before, after]), quick, full]
         found = list(_differences(name, old_out, bare_out, quick_out, out))
-        yield row(name, costs, len(found), count)
+        yield row(name, costs, own, len(found), count)
         sums = [Cost(a.wall + b.wall, a.cpu + b.cpu) for a, b in zip(sums, costs, strict=True)]
+        own_sum += own
         differences += found
         total += count
-    yield row("all six", sums, len(differences), total)
+    yield row("all six", sums, own_sum, len(differences), total)
     yield f"A verdict is an exercise's status and score. {BASELINE} has no search."
     yield from differences[:_MOST_LISTED]
 
