@@ -5,6 +5,7 @@ A generated class shares more code than a real one does, so it may flatter both 
 """
 
 import sys
+from contextlib import AbstractContextManager
 from unittest.mock import patch
 
 from autograder import cli
@@ -13,13 +14,20 @@ from autograder.grading.stand_ins.known_answers import KnownAnswers
 from autograder.sandbox.interpreter import can_fork
 
 
+def _always_missing(owner: type, name: str) -> AbstractContextManager[object]:
+    """Make a look-up find nothing. It still runs, since a class that shares nothing pays for it."""
+    look_up = getattr(owner, name)
+
+    def miss(*args: object) -> None:
+        look_up(*args)
+
+    return patch.object(owner, name, miss)
+
+
 def main() -> None:
     if not can_fork():
         sys.exit("Only forked jobs inherit the change, so this part of the benchmark needs Linux.")
-    with (
-        patch.object(Prefetched, "has_passed_before", lambda self: False),
-        patch.object(KnownAnswers, "find", lambda self, call: None),
-    ):
+    with _always_missing(Prefetched, "has_passed_before"), _always_missing(KnownAnswers, "find"):
         cli.main()
 
 
