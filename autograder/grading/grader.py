@@ -72,10 +72,6 @@ class Grader:
         recorder, locator = CallRecorder(suite), Locator(suite, diagnoser)
         self._tools = Tools(suite, diagnoser, recorder, StandIns(suite), witness, locator)
 
-    def keep_reference_running(self) -> None:
-        """Spare a class many starts of a worker. It then lasts until the launcher is closed."""
-        self._tools.stand_ins.keeps_worker = True
-
     def grade(self, submission: Submission, *, locate: bool = True) -> Result:
         """Grade every exercise, and then seek the wrong answers' suspect lines if `locate`."""
         with self.start(submission) as run:

@@ -246,17 +246,6 @@ class SandboxedModule:
             self._charged_before, self._worker = self.charged, None
             self._crowded_calls = 0
 
-    @contextmanager
-    def keeping_worker(self) -> Iterator[Self]:
-        """Use a trusted program, and leave its worker waiting for the next such block."""
-        if self._worker and self._worker.is_gone():
-            self.stop()
-        try:
-            yield self
-        finally:
-            if self._worker:
-                self._worker.pause()
-
     def reachable(self, names: Iterable[str]) -> set[str]:
         """Return these names, and all that their definitions may use, directly or not."""
         return self.loader.outline.reachable(names)

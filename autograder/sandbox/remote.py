@@ -85,14 +85,6 @@ class RemoteWorker:
         """Wait until all the worker's threads sleep. Return False if they use this much CPU."""
         return self._watchdog.comes_to_rest(seconds)
 
-    def pause(self) -> None:
-        """Leave a trusted worker unwatched until the next request."""
-        self._watchdog.pause()
-
-    def is_gone(self) -> bool:
-        """Say whether the worker has ended since its last request."""
-        return self._watchdog.is_gone()
-
     def request(self, kind: Kind, body: object, seconds: float) -> Reply:
         """Send a request that may take `seconds`, and return its reply or raise FaultError."""
         self._watchdog.arm(seconds)

@@ -73,15 +73,12 @@ class Watchdog:
         self._sampled_at = self._disk_checked_at = time.monotonic()
         self._deadlines = _DISARMED
         self._sampling = threading.Lock()
-        self._stopping, self._awake = threading.Event(), threading.Event()
-        self._awake.set()
+        self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
 
     def arm(self, seconds: float) -> None:
         """Start the limit of one request."""
-        if not self._awake.is_set():
-            self._awake.set()
         self._catch_up()
         self._deadlines = _Deadlines(
             self.charged + seconds,
@@ -111,25 +108,13 @@ class Watchdog:
                 return True
         return False
 
-    def pause(self) -> None:
-        """Take no samples until the next request. Only a trusted worker may be left unwatched."""
-        self._awake.clear()
-
-    def is_gone(self) -> bool:
-        """Say whether the worker has ended since its last request."""
-        try:
-            return bool(self.verdict) or self._stats.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
     def stop(self) -> None:
         """Stop watching."""
         self._stopping.set()
-        self._awake.set()
         self._thread.join()
 
     def _watch(self) -> None:
-        while self._awake.wait() and not self._stopping.wait(_TICK) and not self.verdict:
+        while not self._stopping.wait(_TICK) and not self.verdict:
             self._sample()
 
     def _catch_up(self) -> None:

@@ -116,9 +116,7 @@ def _start(setup: JobSetup, suite: Suite | None, exit_: _Exit) -> Grader:
     exit_.resume(launcher.close)
     if setup.confine and not confinement.confined:
         raise SandboxError(confinement.detail)
-    grader = Grader(suite, launcher, confinement)
-    grader.keep_reference_running()
-    return grader
+    return Grader(suite, launcher, confinement)
 
 
 def _listen(

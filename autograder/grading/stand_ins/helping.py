@@ -52,8 +52,6 @@ class StandIns:
     """Makes programs in which the reference stands in for some exercises. One serves a class."""
 
     def __init__(self, suite: Suite) -> None:
-        # If this is set, the reference's worker lasts until its launcher is closed.
-        self.keeps_worker = False
         self._suite = suite
         self._answers = KnownAnswers()
         self._reference: SandboxedModule | None = None
@@ -114,10 +112,8 @@ class StandIns:
 
         stand_ins = {name: partial(answer, name) for name in (*failing, *passing)}
         parameters = {name: list(self._parameters_of(name)) for name in failing}
-        reference = self._reference_for(program)
         with (
-            # A worker that has run at scale may hold much memory.
-            reference.keeping_worker() if self.keeps_worker and not scale_seconds else reference,
+            self._reference_for(program) as reference,
             program.with_stand_ins(stand_ins, parameters, mimics=mimics, recall=recall) as helped,
         ):
             reference.allow(program.limits.exercise_seconds + scale_seconds)

@@ -1,19 +1,14 @@
 """Where the reference runs when it stands in for a student's function changes no result."""
 
-import time
-
 import numpy as np
-import psutil
 import pytest
 
 from autograder.course.probes import load_probes
-from autograder.grading.grader import Grader, program_of
+from autograder.grading.grader import program_of
 from autograder.grading.stand_ins.answering import Formulas, ask_reference
-from autograder.grading.stand_ins.known_answers import KnownAnswers
-from autograder.sandbox.selftest import open_launcher
 from autograder.sandbox.wire import pack
 from autograder.submissions.submission import Submission
-from tests.support import ASSIGNMENTS, losses, solution, with_mistakes
+from tests.support import ASSIGNMENTS, losses, solution
 
 
 @pytest.mark.parametrize(
@@ -70,31 +65,3 @@ def test_the_grader_answers_and_refuses_as_a_worker_does(name, sandbox):
 def test_a_huge_request_of_a_closed_form_costs_only_the_caller(grade):
     source = solution("hw7", one_hot="return y", softmax_loss="return one_hot(y, 10**12).sum()")
     assert set(losses(grade(source, "hw7"))) == {"one_hot", "softmax_loss"}
-
-
-def test_a_kept_reference_serves_each_student_and_is_replaced_if_it_is_killed(
-    suite_of, monkeypatch
-):
-    launcher, confinement = open_launcher()
-    started, launch = [], launcher.launch
-    monkeypatch.setattr(launcher, "launch", lambda mib: started.append(launch(mib)) or started[-1])
-    monkeypatch.setattr(KnownAnswers, "find", lambda self, call: None)
-    work = Submission("sample", "a.py", with_mistakes("hw6", "falling_sigmoid"))
-
-    def running():
-        return [each for each in started if not each.reader.closed]
-
-    with launcher:
-        grader = Grader(suite_of("hw6"), launcher, confinement)
-        alone = grader.grade(work, locate=False)
-        assert not running()
-        grader.keep_reference_running()
-        assert grader.grade(work, locate=False) == alone
-        [kept] = running()
-        assert grader.grade(work, locate=False) == alone and running() == [kept]
-        kept.kill()
-        while psutil.pid_exists(kept.pid) and psutil.Process(kept.pid).status() != "zombie":
-            time.sleep(0.01)
-        assert grader.grade(work, locate=False) == alone
-        [other] = running()
-        assert other is not kept
