@@ -10,6 +10,7 @@ from tests.support import copy_course, linlab, solution
 USES_OWN_DATA = '''
 
 from autograder.data.shipped import load
+from autograder.testing import assert_close
 
 OWN = load("own")
 
