@@ -3,7 +3,6 @@
 Calls and answers stay packed, because to unpack and pack them costs more than most calls do.
 """
 
-import hashlib
 from typing import NamedTuple
 
 from autograder.sandbox.channel import Frame, Kind
@@ -28,12 +27,12 @@ class KnownAnswers:
     """Maps a packed call to its answer. It starts again when it is full."""
 
     def __init__(self) -> None:
-        self._known: dict[bytes, tuple[Question, Frame]] = {}
+        self._known: dict[Packed, tuple[Question, Frame]] = {}
         self._bytes = 0
 
     def find(self, call: Packed) -> tuple[Question, Frame] | None:
         """Return what was stored for a call with these very bytes, if anything."""
-        return self._known.get(_key(call)) if call.nbytes <= _LARGEST_BYTES else None
+        return self._known.get(call) if call.nbytes <= _LARGEST_BYTES else None
 
     def add(self, call: Packed, question: Question, answer: Frame) -> None:
         """Store a small answer, unless it is an error or may be different another time."""
@@ -44,9 +43,5 @@ class KnownAnswers:
             return
         if self._bytes > _MOST_BYTES:
             self._known, self._bytes = {}, 0
-        self._known[_key(call)] = question, answer
-        self._bytes += size + _BYTES_OF_AN_ENTRY
-
-
-def _key(call: Packed) -> bytes:
-    return hashlib.sha256(b"%d %b%b" % (len(call.tree), *call)).digest()
+        self._known[call] = question, answer
+        self._bytes += call.nbytes + size + _BYTES_OF_AN_ENTRY
