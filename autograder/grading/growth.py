@@ -6,8 +6,9 @@ since quadratic work can hide in one line of C, such as `list.index`.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from functools import partial
+from statistics import median
 from typing import Literal, NamedTuple
 
 from autograder.grading.collect import Test
@@ -26,9 +27,11 @@ _SHORTEST_SECONDS = 0.04
 # many times the limit.
 _LEAST_SECONDS, _HOPELESS = 1, 2
 # Short of these two, a hiccup of the machine could be the cause, so a repeat of the trial must
-# agree. The full size decides instead if the repeat would take over this share of the limit.
+# agree. The full size decides instead if the repeat would take too long.
 _CERTAIN_SECONDS, _CERTAIN = 2, 3
-_REPEATED_SHARE = 1 / 6
+_LONGEST_REPEAT_SECONDS = 5
+# A trial that takes the first of these times can foretell the size that will take the second.
+_AIMING_SECONDS, _AIMED_SECONDS = 0.2, 2.4
 # No trial may take more than this share of the limit, and none starts once they all have.
 _LONGEST_SHARE = 1 / 4
 
@@ -87,53 +90,58 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
         return "passes"
     if first.outcome == "other":
         return "unknown"
-    times: dict[int, float] = {}
-    for size in _doubling_sizes(scale):
-        if first.outcome == "right" and size <= scale.trial_size:
-            continue
+    spent = 0.0
+
+    def run(size: int) -> Trial:
+        nonlocal spent
         trial = measure(size, longest)
+        spent += trial.seconds
+        return trial
+
+    size = 2 * scale.trial_size if first.outcome == "right" else _SMALLEST_SIZE
+    while size <= scale.full_size / 2 and spent <= longest:
+        trial = run(size)
         if scale.is_passed_by(trial, size):
             return "passes"
         if trial.outcome == "other":
             break
-        times[size] = trial.seconds  # After a timeout, the true time is longer still.
-        if _is_quadratic(times, scale, lambda smaller: measure(smaller, longest)):
+        # After a timeout, the true time is longer still.
+        if _is_quadratic(size, trial.seconds, scale, run):
             return "quadratic"
-        # The next trial could show nothing if it had to stop short of quadratic growth.
-        has_room = _LEAST_RATIO**0.5 * trial.seconds <= longest and sum(times.values()) <= longest
-        if trial.outcome == "timeout" or not has_room:
+        step = _step(trial.seconds, longest)
+        # A trial that had to stop short of quadratic growth could show nothing.
+        telling_seconds = trial.seconds * step ** math.log(_LEAST_RATIO, 4)
+        if trial.outcome == "timeout" or telling_seconds > longest:
             break
+        size = round(size * step)
     return "unknown"
 
 
-def _doubling_sizes(scale: Scale) -> Iterator[int]:
-    """Yield the trial size with its halves and doubles, from a tiny size to half the full one."""
-    size = float(scale.trial_size)
-    while size >= 2 * _SMALLEST_SIZE:
-        size /= 2
-    while size <= scale.full_size / 2:
-        yield round(size)
-        size *= 2
+def _step(seconds: float, longest: float) -> float:
+    """Return 2, or the factor on a size at which quadratic work takes just long enough to judge."""
+    aim = min(_AIMED_SECONDS, longest * 2 / 3)
+    return max(math.sqrt(aim / seconds), 1.5) if _AIMING_SECONDS < seconds < aim else 2
 
 
-def _is_quadratic(times: Mapping[int, float], scale: Scale, repeat: Callable[[int], Trial]) -> bool:
-    """Say whether the last of the doubling sizes took far too long, beside a quarter of it."""
-    if len(times) < 3:
+def _is_quadratic(size: int, last: float, scale: Scale, measure: Callable[[int], Trial]) -> bool:
+    """Say whether a size, which took `last` seconds, took far too long beside a quarter of it."""
+    quarter = math.ceil(size / 4)
+    if last < _LEAST_SECONDS or quarter < _SMALLEST_SIZE:
         return False
-    (quarter, before), _, (size, last) = list(times.items())[-3:]
-    if _overrun(before / _NOISE, last, size, scale) <= _HOPELESS:
+    quarters = [measure(quarter)]
+    if _overrun(quarters[0].seconds / _NOISE, last, size, scale) <= _HOPELESS:
         return False
-    # The median ignores one noisy trial, and follows a machine that has become slower meanwhile.
-    again = [repeat(quarter), repeat(quarter)]
-    _, earlier, _ = sorted([before, *(each.seconds for each in again)])
-    if any(each.outcome != "right" for each in again):
+    # The median ignores one noisy trial. All three follow a machine that has become slower.
+    quarters += measure(quarter), measure(quarter)
+    if any(each.outcome != "right" for each in quarters):
         return False
+    earlier = median(each.seconds for each in quarters)
     overrun = _overrun(earlier, last, size, scale)
     if overrun > _CERTAIN and last > _CERTAIN_SECONDS:
         return True
-    if overrun <= _HOPELESS or last > scale.seconds * _REPEATED_SHARE:
+    if overrun <= _HOPELESS or last > _LONGEST_REPEAT_SECONDS:
         return False
-    return _overrun(earlier, repeat(size).seconds, size, scale) > _HOPELESS
+    return _overrun(earlier, measure(size).seconds, size, scale) > _HOPELESS
 
 
 def _overrun(earlier: float, last: float, size: int, scale: Scale) -> float:

@@ -12,17 +12,17 @@ from tests.support import exercise_of, losses, solution
 SCALE = Scale(trial_size=150_000, full_size=900_000, seconds=30, memory_mib=2048)
 
 
-def simulate(seconds_at, memory_mib=lambda share: 0):
+def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE):
     """Return the forecast and the trials' times, for costs given by the share of the full size."""
     spent = []
 
     def measure(size, limit):
-        share = size / SCALE.full_size
+        share = size / scale.full_size
         seconds = round(seconds_at(share), 2)
         spent.append(min(seconds, limit))
         return Trial("right" if seconds <= limit else "timeout", spent[-1], memory_mib(share))
 
-    return forecast(SCALE, measure), spent
+    return forecast(scale, measure), spent
 
 
 def test_a_quick_answer_passes_on_one_trial():
@@ -50,17 +50,21 @@ def test_no_speed_or_load_turns_the_verdict_of_the_full_size():
     assert verdicts == {"passes", "quadratic", "unknown"}
 
 
-def test_noise_in_a_small_trial_does_not_hide_an_answer_that_overruns_even_if_linear():
-    seconds = {1 / 48: 0.42, 1 / 24: 0.9, 1 / 12: 4.5, 1 / 6: 18}
-    verdict, spent = simulate(lambda share: seconds.get(share, 10 * share))
-    assert verdict == "quadratic" and sum(spent) < 10
+@pytest.mark.parametrize("seconds", range(200, 600, 25))
+@pytest.mark.parametrize("scale", [SCALE, Scale(4000, 20_000, 10, 2048)])
+def test_no_speed_falls_between_two_sizes_and_waits_for_the_full_one(scale, seconds):
+    cost = seconds * scale.seconds / 30
+    verdict, spent = simulate(lambda share: cost * share**2 + share, scale=scale)
+    assert verdict == "quadratic" and sum(spent) < 8
 
 
 def test_one_slow_trial_at_a_quarter_of_the_size_is_outvoted():
-    delays = {1 / 48: [0.1], 1 / 24: [0.25]}
+    tried = []
 
     def seconds_at(share):
-        return 270 * share**2 + 3 * share + (delays.get(share) or [0]).pop()
+        is_first_quarter = len(tried) > 1 and share < tried[-1] and tried[-1] > tried[-2]
+        tried.append(share)
+        return 270 * share**2 + 3 * share + 0.1 * is_first_quarter
 
     verdict, spent = simulate(seconds_at)
     assert verdict == "quadratic" and max(spent) < 2.5
@@ -71,11 +75,12 @@ def test_a_machine_that_slows_down_is_not_taken_for_growth():
 
     def seconds_at(share):
         nonlocal slowdown
-        if share in (1 / 24, 1 / 12):
-            slowdown = max(slowdown, 2 if share == 1 / 24 else 4)
+        if 1 / 50 < share < 1 / 7:
+            slowdown = min(2 * slowdown, 4)
         return 12 * share * slowdown
 
     assert simulate(seconds_at)[0] == "unknown"
+    assert slowdown == 4
 
 
 def test_memory_on_course_for_the_limit_is_left_to_the_full_size():
