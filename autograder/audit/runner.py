@@ -52,7 +52,8 @@ class Audit:
         trials = [*for_both, *mistake_trials(assignment, "hidden"), *idle_trials(public)]
         for seed in range(seeds):
             suite = load_suite(assignment, "hidden", seed)
-            yield from () if seed else swapped_sides(suite)
+            if seed == 0:
+                yield from swapped_sides(suite)
             due = _without_fixed_slow_tests(suite, trials) if seed else (suite, trials)
             yield from sorted(self._grade(*due))
 

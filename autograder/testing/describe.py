@@ -63,15 +63,16 @@ def describe_wrong_value(
     def findings(comparison: Comparison) -> Iterator[Finding]:
         return chain(from_call(comparison), _findings(comparison))
 
-    @cache
-    def seen_in(index: int) -> set[object]:
-        return {(found.message.id, found.key) for found in findings(others[index])}
-
     got, wanted, close = shown.got, shown.wanted, shown.close
     if got is not None and close is not None and not np.isfinite(got).all():
         return _not_finite(got, close)
     # An example that repeats the one shown confirms nothing.
     others = [other for other in others if not np.array_equal(other.wanted, wanted)]
+
+    @cache
+    def seen_in(index: int) -> set[object]:
+        return {(found.message.id, found.key) for found in findings(others[index])}
+
     # Simple values, such as 1/2 or an array of labels, can agree by chance on several examples.
     can_confirm = len(others) >= (1 if is_distinctive(wanted) else 3)
     pattern = ""

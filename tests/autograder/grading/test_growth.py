@@ -3,6 +3,7 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 from autograder.grading.growth import Scale, Trial, forecast
@@ -48,6 +49,13 @@ def test_no_speed_or_load_turns_the_verdict_of_the_full_size():
         assert verdict != ("passes" if seconds > 31 else "quadratic" if seconds < 30 else None)
         assert sum(spent) < SCALE.seconds * 2 / 3
     assert verdicts == {"passes", "quadratic", "unknown"}
+
+
+def test_noise_in_a_small_trial_does_not_hide_an_answer_that_overruns_even_if_linear():
+    seconds = {1 / 96: 10 / 96, 1 / 48: 0.42, 1 / 24: 0.9, 1 / 12: 4.5, 1 / 6: 18}
+    curve = [0, *seconds], [0, *seconds.values()]
+    verdict, spent = simulate(lambda share: float(np.interp(share, *curve)))
+    assert verdict == "quadratic" and sum(spent) < 10
 
 
 @pytest.mark.parametrize("seconds", range(200, 600, 25))
