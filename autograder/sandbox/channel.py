@@ -8,10 +8,12 @@ from enum import IntEnum
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
-from numpy.random import Generator
+from msgspec import Struct
+from numpy.random import PCG64, Generator
 
 from autograder.sandbox.packing.footprint import Allowance
 from autograder.sandbox.packing.footprint import TooLargeError as TooLargeError
+from autograder.sandbox.packing.packed import GeneratorState
 from autograder.sandbox.protocol import MAX_TEXT, SandboxError
 from autograder.sandbox.wire import Packed, WireError, pack, pack_for_grader, unpack
 
@@ -53,7 +55,7 @@ class Message(NamedTuple):
     body: Any
 
 
-class Frame(NamedTuple):
+class Frame(Struct, frozen=True):
     """One message as it crosses, with its body still packed."""
 
     kind: Kind
@@ -96,7 +98,7 @@ class Channel:
         while True:
             kind, packed = self._read()
             if kind is not Kind.CALLBACK:
-                return Message(kind, self._unpack(packed))
+                return Message(kind, unpack(packed, self._resolve, self.allowance))
             self._write(self.recall(packed, self._answer) if self.recall else self._answer(packed))
 
     def call_back(self, target: str | int, /, *args: Any, **kwargs: Any) -> Any:
@@ -130,11 +132,8 @@ class Channel:
             raise TooLargeError
         return Frame(kind, packed)
 
-    def _unpack(self, packed: Packed) -> Any:
-        return unpack(packed, self._resolve, self.allowance)
-
     def _write(self, frame: Frame) -> None:
-        kind, (tree, blob) = frame
+        kind, (tree, blob) = frame.kind, frame.packed
         try:
             self.writer.write(_HEADER.pack(_MAGIC, kind, len(tree), len(blob)) + tree)
             self.writer.write(blob)
@@ -142,27 +141,25 @@ class Channel:
         except OSError as error:
             raise ChannelClosedError from error
 
-    def _read(self) -> Frame:
-        # The magic number is read alone, so that even a little junk is noticed at once.
-        if (first := self._read_exactly(1)) != _MAGIC[:1]:
+    def _read(self) -> tuple[Kind, Packed]:
+        read = self.reader.read
+        # The first byte is read alone, so that even a little junk is noticed at once.
+        if (first := read(1)) and first[0] != _MAGIC[0]:
             raise WireError("not a message")
-        header = first + self._read_exactly(_HEADER.size - 1)
+        if len(header := first and first + read(_HEADER.size - 1)) < _HEADER.size:
+            raise ChannelClosedError
         magic, kind, tree_size, blob_size = _HEADER.unpack(header)
         if magic != _MAGIC or kind not in _KINDS:
             raise WireError("not a message")
         if not self.in_worker and _too_large(tree_size, blob_size):
             raise WireError("too large")
-        packed = Packed(self._read_exactly(tree_size), self._read_exactly(blob_size))
-        return Frame(_KINDS[kind], packed)
-
-    def _read_exactly(self, size: int) -> bytes:
-        data = self.reader.read(size)
-        if len(data) < size:
+        tree, blob = read(tree_size), read(blob_size)
+        if len(tree) + len(blob) < tree_size + blob_size:
             raise ChannelClosedError
-        return data
+        return _KINDS[kind], Packed(tree, blob)
 
     def _answer(self, request: Packed) -> Frame:
-        match self._unpack(request):
+        match unpack(request, self._resolve, self.allowance):
             case (str() | int() as target, tuple(args), dict(kwargs)):
                 function = (
                     self.named.get(target)
@@ -217,7 +214,10 @@ def _rebuild_error(type_name: str, text: str) -> Exception:
 def generator_states(args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
     """Return the state of each NumPy random generator among a call's arguments."""
     values = (*args, *kwargs.values())
-    return [value.bit_generator.state for value in values if type(value) is Generator]
+    if Generator not in map(type, values):
+        return []
+    sources = [value.bit_generator for value in values if type(value) is Generator]
+    return [GeneratorState(bits.state) if type(bits) is PCG64 else bits.state for bits in sources]
 
 
 def restore_generators(args: tuple[Any, ...], kwargs: dict[str, Any], states: Any) -> None:

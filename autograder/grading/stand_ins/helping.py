@@ -80,10 +80,12 @@ class StandIns:
 
         def answer(name: str, /, *args: Any, **kwargs: Any) -> Any:
             is_extended = is_failing[name] and bool(kwargs.pop(BEYOND_THE_HANDOUT, False))
-            if is_failing[name]:
+            is_small = self._formulas.can_answer(name, args, kwargs)
+            if is_failing[name] and not is_small:  # A small call has no list to turn into an array.
                 args, kwargs = self._as_specified(name, args, kwargs)
+                is_small = self._formulas.can_answer(name, args, kwargs)
             try:
-                if self._formulas.can_answer(name, args, kwargs):
+                if is_small:
                     return self._formulas.answer(name, args, kwargs)
                 return ask_reference(reference, scale_seconds, name, *args, **kwargs)
             finally:

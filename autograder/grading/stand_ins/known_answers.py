@@ -3,7 +3,7 @@
 Calls and answers stay packed, because to unpack and pack them costs more than most calls do.
 """
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from autograder.sandbox.channel import Frame, Kind
 from autograder.sandbox.wire import Packed, has_handle
@@ -13,7 +13,7 @@ _MOST_BYTES = 2**25
 _BYTES_OF_AN_ENTRY = 600
 
 
-class Question(NamedTuple):
+class Question(Struct, frozen=True):
     """What follow-through must know of one call of a stand-in."""
 
     name: str

@@ -23,7 +23,7 @@ DType = Literal[
 _MOST_LEVELS = 24
 # A longer list is measured in one step, if its items are all plain.
 _SHORT = 16
-_PLAIN = frozenset((bool, int, float, str, type(None)))
+PLAIN = frozenset((bool, int, float, str, type(None)))
 
 
 class Tagged(msgspec.Struct, array_like=True):
@@ -106,9 +106,21 @@ class Function(Tagged, tag=10):
     bound: "Node"
 
 
+class Rows(Tagged, tag=11):
+    """A list of short lists of numbers, which is how plain Python writes a matrix."""
+
+    items: list[list[bool | int | float]]
+
+
+class State(Tagged, tag=12):
+    """A random generator's state, as JSON."""
+
+    text: Annotated[bytes, msgspec.Meta(max_length=200)]
+
+
 Node: TypeAlias = (
     bool | int | float | str | List | Tuple | Dict | Array | Numbers | BigInt | Handle
-    | Generator | Opaque | Pairs | Function | None
+    | Generator | Opaque | Pairs | Function | Rows | State | None
 )  # fmt: skip
 
 
@@ -134,7 +146,7 @@ class Measurer:
         if type(node) is Array:
             return regular(node.shape)
         if type(node) is Tuple or type(node) is List:
-            if len(node.items) > _SHORT and _PLAIN.issuperset(map(type, node.items)):
+            if len(node.items) > _SHORT and PLAIN.issuperset(map(type, node.items)):
                 lengths = [len(item) for item in node.items if type(item) is str]
                 characters = text_of(max(lengths)).characters if lengths else 0
                 return regular((len(node.items),), characters)
@@ -150,6 +162,8 @@ class Measurer:
                 self.object_bytes += node.length * NUMBER_BYTES
                 self.listed_numbers += node.length
                 return regular((node.length,))
+            case Rows():
+                return sequence_of([*map(regular, zip(map(len, node.items)))])
             case Pairs():
                 self.object_bytes += node.length * 3 * ARRAY_BYTES
                 return Extent(None, 0, regular((node.length, 2)).nbytes)

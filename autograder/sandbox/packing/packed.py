@@ -24,6 +24,10 @@ class Opaque:
     type_name: str
 
 
+class GeneratorState(dict[str, Any]):
+    """The state of a PCG64 generator. It is packed in one piece, and arrives as a plain dict."""
+
+
 class Packed(NamedTuple):
     """An encoded value. `tree` holds its structure, and `blob` the contents of its arrays."""
 

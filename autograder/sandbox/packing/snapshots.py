@@ -1,6 +1,6 @@
 """Notes the state of a call's arguments, so that a worker can tell whether they were changed."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from itertools import chain
 from operator import attrgetter, is_
 from typing import Any
@@ -12,20 +12,42 @@ from autograder.sandbox.packing.batches import UnpackedBatch
 from autograder.sandbox.packing.packer import pack
 from autograder.sandbox.packing.portable import PortableFunction
 
-# A longer list of sparse rows is compared by its bytes alone, which is several times quicker.
-_MANY_ROWS = 256
 _EXEMPT = int, float, str, Generator, PortableFunction
 _form = attrgetter("shape", "dtype")
 
 
-def snapshot(argument: Any) -> object:
-    """Return something that is equal to a later snapshot only if the argument is as it was."""
+def snapshot(argument: Any) -> Callable[[], bool]:
+    """Note an argument that has just been unpacked. Return a test of whether it is still so."""
+    if _is_from_pairs(argument):
+        return _snapshot_of_pairs(argument)
+    before = _contents(argument)
+    return lambda: _contents(argument) == before
+
+
+def _contents(argument: Any) -> object:
     if type(argument) is ndarray:
         return argument.shape, argument.dtype, argument.tobytes()
-    if type(argument) is list and len(argument) > _MANY_ROWS and type(argument[0]) is tuple:
-        with suppress(TypeError, ValueError, BufferError):  # Only tuples of arrays can be joined.
-            return len(argument), b"".join(chain.from_iterable(argument))
     return None if isinstance(argument, _EXEMPT) else pack(argument)
+
+
+def _is_from_pairs(argument: Any) -> bool:
+    """Say whether a list came as `nodes.Pairs`, which is the one node whose arrays are views."""
+    if type(argument) is not list or not argument or type(first := argument[0]) is not tuple:
+        return False
+    return bool(first) and type(first[0]) is ndarray and first[0].base is not None
+
+
+def _snapshot_of_pairs(pairs: list[Any]) -> Callable[[], bool]:
+    """Note the two arrays that all the pairs share, which is far quicker than each pair."""
+    originals, shared = [*pairs], [side.base for side in pairs[0]]
+    before = [*map(ndarray.tobytes, shared)]
+
+    def is_current() -> bool:
+        if len(pairs) != len(originals) or [*map(ndarray.tobytes, shared)] != before:
+            return False
+        return all(map(is_, pairs, originals)) or pack(pairs) == pack(originals)
+
+    return is_current
 
 
 class BatchSnapshot:

@@ -1,7 +1,7 @@
 """Builds a value from packed bytes that anyone may have written. Nothing is unpickled."""
 
-from collections.abc import Callable
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Iterable
+from itertools import accumulate, chain, pairwise
 from typing import Any, TypeAlias
 
 import msgspec
@@ -22,6 +22,7 @@ _SMALL_TREE, _SMALL_BLOB, _FEW_CONTAINERS = 256, 2**14, 16
 _HANDLE_TAG: Any = nodes.Handle.__struct_config__.tag
 
 _decode: Callable[[bytes], nodes.Node] = msgspec.msgpack.Decoder(nodes.Node).decode
+_decode_state = msgspec.json.Decoder(dict[str, str | int | dict[str, int]]).decode
 
 Resolve: TypeAlias = Callable[[int], Callable[..., Any]]
 
@@ -33,10 +34,10 @@ def unpack(
     try:
         unpacker = _Unpacker(packed.blob, resolve)
         if allowance is None:
-            return unpacker.value(_decode(packed.tree))
+            return unpacker.each((_decode(packed.tree),))[0]
         if len(packed.tree) > _SMALL_TREE or len(packed.blob) > _SMALL_BLOB:
-            return unpacker.value(_decode_within(allowance, packed))
-        value = unpacker.value(_decode(packed.tree))
+            return unpacker.each((_decode_within(allowance, packed),))[0]
+        value = unpacker.each((_decode(packed.tree),))[0]
         if unpacker.has_odd_array or unpacker.containers > _FEW_CONTAINERS:
             _decode_within(allowance, packed)
         else:
@@ -85,38 +86,54 @@ def copied(value: Any) -> Any:
     return unpack(pack_for_grader(value))
 
 
-class _Unpacker:
-    def __init__(self, blob: bytes, resolve: Resolve | None) -> None:
-        self.blob = blob
-        self.offset = 0
-        self.has_odd_array = False
-        self.pairs = self.containers = 0
-        self.resolve = resolve
+class _Unpacker(msgspec.Struct):
+    blob: bytes
+    resolve: Resolve | None
+    offset: int = 0
+    has_odd_array: bool = False
+    containers: int = 0
+    pairs: int = 0
 
-    def value(self, node: nodes.Node) -> Any:
-        # The commonest nodes come first, and are spared the cost of `match` and of `take`.
-        if type(node) is nodes.Array:
-            array: Any = ndarray(node.shape, _BY_NAME[node.dtype], self.blob, self.offset).copy()
-            self.offset += (size := array.nbytes)
-            if not size or len(node.shape) > 2:
-                self.has_odd_array = True
-            return array[()] if node.is_scalar else array
-        if not isinstance(node, nodes.Tagged):
-            return node
-        self.containers += 1
-        if type(node) is nodes.Tuple:
-            return tuple(map(self.value, node.items))
-        if type(node) is nodes.List:
-            return list(map(self.value, node.items))
-        if type(node) is nodes.Dict:
-            if not node.items:
-                return {}
-            return {self.value(key): self.value(item) for key, item in node.items}
-        if type(node) is nodes.BigInt:
-            return int(node.digits, 16)
-        if type(node) is nodes.Generator:
-            return self.generator(node)
+    def each(self, found: Iterable[nodes.Node]) -> list[Any]:
+        """Return the nodes' values. What a call usually holds is spared the cost of `other`."""
+        values: list[Any] = []
+        for node in found:
+            if type(node) is nodes.Array:
+                array: Any = ndarray(node.shape, _BY_NAME[node.dtype], self.blob, self.offset)
+                self.offset += (size := array.nbytes)
+                if not size or len(node.shape) > 2:
+                    self.has_odd_array = True
+                values.append(array.copy()[()] if node.is_scalar else array.copy())
+            elif type(node) in nodes.PLAIN:
+                values.append(node)
+            else:
+                self.containers += 1
+                if type(node) is nodes.Tuple:
+                    values.append(tuple(self.each(node.items)))
+                elif type(node) is nodes.List:
+                    is_plain = nodes.PLAIN.issuperset(map(type, node.items))
+                    values.append(node.items if is_plain else self.each(node.items))
+                elif type(node) is nodes.Dict:
+                    values.append(self.mapping(node) if node.items else {})
+                else:
+                    values.append(self.other(node))
+        return values
+
+    def mapping(self, node: nodes.Dict) -> dict[Any, Any]:
+        parts = self.each(chain.from_iterable(node.items))
+        return dict(zip(parts[::2], parts[1::2], strict=True))
+
+    def other(self, node: nodes.Node) -> Any:
         match node:
+            case nodes.State():
+                return _decode_state(node.text)
+            case nodes.Rows():
+                self.containers += len(node.items)
+                return node.items
+            case nodes.Generator():
+                return self.generator(node)
+            case nodes.BigInt():
+                return int(node.digits, 16)
             case nodes.Numbers():
                 numbers = self.take(node.dtype, (node.length,)).tolist()
                 return tuple(numbers) if node.is_tuple else numbers
@@ -130,7 +147,7 @@ class _Unpacker:
             case nodes.Handle():
                 return self.resolve(node.number) if self.resolve else Opaque("function")
             case nodes.Function():
-                return PortableFunction(node.code, self.value(node.bound), copied)
+                return PortableFunction(node.code, self.each((node.bound,))[0], copied)
             case nodes.Opaque():
                 return Opaque(node.type_name)
 
@@ -150,7 +167,7 @@ class _Unpacker:
         return [data[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
     def generator(self, node: nodes.Generator) -> Generator:
-        state, seed = self.value(node.state), self.value(node.seed)
+        state, seed = self.each((node.state, node.seed))
         # The seed travels too, for `rng.spawn`. The pool size is not the sender's to choose.
         return generator_of(state, SeedSequence(**{**seed, "pool_size": 4}))
 

@@ -15,7 +15,6 @@ from typing import Any, NoReturn
 
 import msgspec
 import numpy as np
-from numpy.random import Generator
 
 from autograder.sandbox.channel import (
     Channel,
@@ -210,14 +209,10 @@ class _Worker:
 
     def call(self, reply: Reply, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         arguments = (*args, *kwargs.values()) if kwargs else args
-        before = list(map(self.snapshot, arguments))
+        checks = [*map(self.snapshot, arguments)]
         reply.value = self.invoke(name, args, kwargs)
-        if (after := list(map(self.snapshot, arguments))) != before:
-            reply.changed_arguments = [
-                index for index, state in enumerate(after) if state != before[index]
-            ]
-        if Generator in map(type, arguments):
-            reply.generator_states = generator_states(args, kwargs)
+        reply.changed_arguments = [index for index, holds in enumerate(checks) if not holds()]
+        reply.generator_states = generator_states(args, kwargs)
 
     def call_each(self, reply: Reply, requests: Any, seconds: float) -> None:
         """Make a batch of calls, and reply with their packed replies. No output is kept.

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as npst
 
 from autograder.sandbox.module import Limits, SandboxedModule
+from autograder.sandbox.packing import nodes
 from autograder.sandbox.packing.batches import pack_batch, unpack_batch
 from autograder.sandbox.packing.packer import pack_alone
-from autograder.sandbox.packing.snapshots import BatchSnapshot
+from autograder.sandbox.packing.snapshots import BatchSnapshot, snapshot
 from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.wire import (
     FixedList,
@@ -22,9 +23,11 @@ from autograder.sandbox.wire import (
     WireError,
     pack,
     pack_for_grader,
+    pack_to_store,
     unpack,
 )
 
+decode = msgspec.msgpack.Decoder(nodes.Node).decode
 seeded = settings(max_examples=200, derandomize=True, database=None, deadline=None)
 ARRAYS = npst.arrays(
     st.sampled_from(["bool", "int8", "int64", "uint64", "float32", "float64"]),
@@ -160,11 +163,66 @@ def test_a_generator_advances_as_if_it_were_shared(call):
     assert [call("draw", rng), *call("lend", lambda r: r.random(), rng), rng.random()] == expected
 
 
-def test_a_list_of_numpys_floats_reaches_the_grader_as_plain_floats():
-    value = [np.float64(0.1), 2.0], [np.float64(0.1), 2], [np.float32(0.5)]
+def test_a_list_of_numpys_numbers_reaches_the_grader_as_plain_numbers():
+    value = [np.float64(0.1), 2.0], [np.float64(0.1), 2], [np.int64(3)], [np.float32(0.5)]
     arrived = unpack(pack_for_grader(value))
-    assert arrived == value
-    assert [type(each[0]) for each in arrived] == [float, np.float64, np.float32]
+    assert repr(arrived) == repr(([0.1, 2.0], [0.1, 2], [3], [np.float32(0.5)]))
+
+
+NUMBERS = st.booleans() | st.integers(-(2**70), 2**70) | st.floats()
+
+
+@seeded
+@given(st.lists(st.lists(NUMBERS, max_size=4), max_size=4) | VALUES)
+def test_rows_reach_the_grader_with_each_number_of_its_own_type(value):
+    assert repr(unpack(pack_for_grader(value))) == repr(value)
+
+
+@pytest.mark.parametrize("rows", [[[1.5, 2]] * 300, [[], [1.5], [2, 3]], [[]], [[True]] * 3])
+def test_rows_are_measured_as_any_other_list_of_lists(rows):
+    assert type(node := decode(pack_for_grader(rows).tree)) is nodes.Rows
+    assert nodes.Measurer().extent(node) == nodes.Measurer().extent(decode(pack(rows).tree))
+
+
+def test_a_stored_generator_has_only_the_nodes_of_version_1():
+    rng = np.random.default_rng(7)
+    rng.random()
+    assert type(decode(pack(rng).tree).state) is nodes.State
+    assert type(decode(pack_to_store(rng).tree).state) is nodes.Dict
+    copies = unpack(pack(rng)), unpack(pack_to_store(rng))
+    assert [each.random() for each in copies] == [rng.random()] * 2
+
+
+@pytest.mark.parametrize("text", [b"[", b"[1]", b'{"a": {"b": {}}}', b'{"a": "%b"}' % (b"x" * 200)])
+def test_a_forged_state_is_refused(text):
+    with pytest.raises(WireError):
+        unpack(Packed(msgspec.msgpack.encode(nodes.State(text)), b""))
+
+
+def replace_with_copies(rows):
+    rows[:] = [(indices.copy(), values.copy()) for indices, values in rows]
+
+
+@pytest.mark.parametrize("lengths", [[3], [0, 2, 1]], ids=["even", "ragged"])
+@pytest.mark.parametrize(
+    ("use", "is_change"),
+    [
+        (len, False),
+        (replace_with_copies, False),
+        (lambda rows: rows[-1][1].fill(9), True),
+        (lambda rows: rows[1][0].fill(9), True),
+        (list.reverse, True),
+        (list.pop, True),
+        (list.clear, True),
+        (lambda rows: rows.append(rows[0]), True),
+        (lambda rows: rows.__setitem__(5, None), True),
+    ],
+)
+def test_a_change_to_a_long_list_of_rows_is_seen(lengths, use, is_change):
+    rows = unpack(pack([(np.arange(n), np.full(n, i / 2)) for i, n in enumerate(lengths * 300)]))
+    is_current = snapshot(rows)
+    use(rows)
+    assert is_current() != is_change
 
 
 @seeded
