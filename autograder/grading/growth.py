@@ -16,9 +16,10 @@ from autograder.sandbox.module import SandboxedModule
 from autograder.sandbox.protocol import FaultError, StalledError
 
 _SMALLEST_SIZE = 16
-# Four times the size is 4 times the work if it is linear, and 16 times if it is quadratic. Growth
-# counts as quadratic from this ratio, which noise alone cannot give to linear work.
-_LEAST_RATIO = 9
+# Eight times the size is 8 times the work if it is linear, and 64 times if it is quadratic. Growth
+# counts as quadratic from this ratio, which noise alone cannot give to linear work. Over a shorter
+# span, the linear part of a quadratic answer often hides the rest.
+_SPAN, _LEAST_RATIO = 8, 20
 # The same work often takes up to this many times as long at one moment as at another.
 _NOISE = 1.5
 # The system counts CPU time in ticks of 10 to 16 ms, so a shorter time is taken to be this long.
@@ -110,7 +111,7 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
             return "quadratic"
         step = _step(trial.seconds, longest)
         # A trial that had to stop short of quadratic growth could show nothing.
-        telling_seconds = trial.seconds * step ** math.log(_LEAST_RATIO, 4)
+        telling_seconds = trial.seconds * step ** math.log(_LEAST_RATIO, _SPAN)
         if trial.outcome == "timeout" or telling_seconds > longest:
             break
         size = round(size * step)
@@ -120,22 +121,19 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
 def _step(seconds: float, longest: float) -> float:
     """Return 2, or the factor on a size at which quadratic work takes just long enough to judge."""
     aim = min(_AIMED_SECONDS, longest * 2 / 3)
-    return max(math.sqrt(aim / seconds), 1.5) if _AIMING_SECONDS < seconds < aim else 2
+    return max(math.sqrt(aim / seconds), 1.5) if seconds > _AIMING_SECONDS else 2
 
 
 def _is_quadratic(size: int, last: float, scale: Scale, measure: Callable[[int], Trial]) -> bool:
-    """Say whether a size, which took `last` seconds, took far too long beside a quarter of it."""
-    quarter = math.ceil(size / 4)
-    if last < _LEAST_SECONDS or quarter < _SMALLEST_SIZE:
-        return False
-    quarters = [measure(quarter)]
-    if _overrun(quarters[0].seconds / _NOISE, last, size, scale) <= _HOPELESS:
+    """Say whether a size, which took `last` seconds, took far too long beside an eighth of it."""
+    eighth = math.ceil(size / _SPAN)
+    if last < _LEAST_SECONDS or eighth < _SMALLEST_SIZE:
         return False
     # The median ignores one noisy trial. All three follow a machine that has become slower.
-    quarters += measure(quarter), measure(quarter)
-    if any(each.outcome != "right" for each in quarters):
+    smaller = [measure(eighth) for _ in range(3)]
+    if any(each.outcome != "right" for each in smaller):
         return False
-    earlier = median(each.seconds for each in quarters)
+    earlier = median(each.seconds for each in smaller)
     overrun = _overrun(earlier, last, size, scale)
     if overrun > _CERTAIN and last > _CERTAIN_SECONDS:
         return True
@@ -147,13 +145,13 @@ def _is_quadratic(size: int, last: float, scale: Scale, measure: Callable[[int],
 def _overrun(earlier: float, last: float, size: int, scale: Scale) -> float:
     """Return how many times its limit the full size would take, or 0 if growth is not quadratic.
 
-    `last` is the time at `size`, and `earlier` at a quarter of it. A sum of powers of n grows ever
+    `last` is the time at `size`, and `earlier` at an eighth of it. A sum of powers of n grows ever
     faster, so the power between the two, less what noise may have added, errs on the short side.
     """
     ratio = last / max(earlier, _SHORTEST_SECONDS)
     if last < _LEAST_SECONDS or ratio < _LEAST_RATIO:
         return 0
-    power = math.log(ratio / _NOISE, 4)
+    power = math.log(ratio / _NOISE, _SPAN)
     return last * math.pow(scale.full_size / size, power) / scale.seconds
 
 

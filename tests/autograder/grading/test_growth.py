@@ -66,13 +66,22 @@ def test_no_speed_falls_between_two_sizes_and_waits_for_the_full_one(scale, seco
     assert verdict == "quadratic" and sum(spent) < 8
 
 
-def test_one_slow_trial_at_a_quarter_of_the_size_is_outvoted():
+def test_noise_and_a_linear_part_seldom_make_a_quadratic_answer_wait_for_the_full_size():
+    rng = random.Random(0)
+    verdicts = [
+        simulate(lambda share: (250 * share**2 + 6 * share) * rng.uniform(1, 1.6))[0]
+        for _ in range(1000)
+    ]
+    assert verdicts.count("quadratic") > 930
+
+
+def test_one_slow_trial_at_an_eighth_of_the_size_is_outvoted():
     tried = []
 
     def seconds_at(share):
-        is_first_quarter = len(tried) > 1 and share < tried[-1] and tried[-1] > tried[-2]
+        is_first_eighth = len(tried) > 1 and share < tried[-1] and tried[-1] > tried[-2]
         tried.append(share)
-        return 270 * share**2 + 3 * share + 0.1 * is_first_quarter
+        return 270 * share**2 + 3 * share + 0.1 * is_first_eighth
 
     verdict, spent = simulate(seconds_at)
     assert verdict == "quadratic" and max(spent) < 2.5
