@@ -9,6 +9,7 @@ from autograder.messages.message import Message
 _T = TypeVar("_T")
 _SUFFIX = "_data"
 _MARK = "\0message"
+_LEAVES = frozenset((str, bool, int, float, type(None)))
 
 
 def encode_json(value: object, indent: int = 2) -> bytes:
@@ -43,7 +44,9 @@ def _with_data(value: Any) -> Any:
         return value
     fields = {}
     for key, field in value.items():
-        if _is_marked(field):
+        if type(field) in _LEAVES:
+            fields[key] = field
+        elif _is_marked(field):
             fields[key], fields[key + _SUFFIX] = field[_MARK]
         elif isinstance(field, list | tuple) and any(map(_is_marked, field)):
             pairs = [item[_MARK] if _is_marked(item) else (item, None) for item in field]

@@ -35,6 +35,10 @@ def is_close(
         blocks = zip(np.split(got.ravel(), cuts), np.split(wanted.ravel(), cuts), strict=True)
         return np.concatenate([is_close(*block, rtol, atol) for block in blocks]).reshape(got.shape)
     with np.errstate(all="ignore"):
-        within = np.abs(got - wanted) <= np.maximum(rtol * np.abs(wanted), atol)
+        error = np.abs(got - wanted)
+        # Most results differ only by rounding, which takes half of the steps to see.
+        if (is_tiny := np.less(error, atol)).all():
+            return is_tiny
+        within = error <= np.maximum(rtol * np.abs(wanted), atol)
     close: NDArray[np.bool_] = within & np.isfinite(wanted)
     return close

@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 _MOST_BYTES = 2**23
 _BYTES_OF_A_PART = 100
 # Larger arguments would take about as long to recognise as most functions take to run.
-_LARGEST_ARGUMENTS = 2**19
+_LARGEST_ARGUMENTS, _LONGEST_SEQUENCE = 2**19, 500
 _PLAIN = frozenset((bool, int, str, type(None)))
 
 
@@ -68,7 +68,7 @@ def _key_of(arguments: object) -> tuple[Hashable, int]:
             size += len(value) if kind is str else 0
             parts += kind, value
         elif kind in (tuple, list, dict):
-            if size + len(value) * _BYTES_OF_A_PART > _LARGEST_ARGUMENTS:
+            if len(value) > _LONGEST_SEQUENCE or size > _LARGEST_ARGUMENTS:
                 return None, 0
             parts += kind, len(value)
             pending += value.items() if kind is dict else value

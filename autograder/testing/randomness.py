@@ -57,8 +57,7 @@ def assert_partition(groups: list[Integers], n: int, *, omits: str, repeats: str
 
 def group_numbers(groups: list[Integers]) -> Integers:
     """Return, for each index of a partition, the number of the group that holds it."""
-    sizes = [len(group) for group in groups]
-    return np.repeat(np.arange(len(groups)), sizes)[np.argsort(np.concatenate(groups))]
+    return np.arange(len(groups)).repeat([*map(len, groups)])[np.concatenate(groups).argsort()]
 
 
 def assert_follows_rng(

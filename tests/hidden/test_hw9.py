@@ -206,12 +206,13 @@ def check_formatting(student, label, row):
     require(isinstance(line, str), "The result should be a string.")
     require("\n" not in line and "\r" not in line, "The line should not end with a newline.")
     number = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
-    items = "".join(f" {index}:{number}" for index in row[0]) or " ?"
+    items = rf"( \d+:{number})*" if len(row[0]) else " ?"
+    has_the_indices = re.findall(r" (\d+):", line) == list(map(str, row[0].tolist()))
     require(
-        re.fullmatch(f"{label}{items}", line),
+        re.fullmatch(f"{label}{items}", line) and has_the_indices,
         "The line should be the label, then each index:value.",
     )
-    for text, value in zip(re.findall(r":(\S+)", line), row[1], strict=True):
+    for text, value in zip(re.findall(r":(\S+)", line), row[1].tolist(), strict=True):
         require(float(text) == value, f"{text} is not read back as exactly {value}.")
         require(value % 1 or "." not in text, f"{text} is an integer, but has a decimal point.")
 
@@ -288,7 +289,7 @@ def test_split_with_equal_times(student):
 def kept(student, y, rate, rng):
     """For each negative, whether it is kept."""
     chosen = indices(student.downsample_negatives(y, rate, rng))
-    is_in_range = np.all((chosen >= 0) & (chosen < len(y)))
+    is_in_range = ((chosen >= 0) & (chosen < len(y))).all()
     assert_that(is_in_range, "An index is out of range.", chosen, "indices")
     counts = np.bincount(chosen, minlength=len(y))
     for holds, observation, expected, mistake in (
@@ -332,10 +333,8 @@ def test_downsampling_keeps_the_order(student, rate):
     for y in (np.array([0, 1, 0, 0, 1, 0]), *mixed, mostly_positive, np.zeros(2000, dtype=int)):
         for rng in map(np.random.default_rng, range(5)):
             chosen = indices(student.downsample_negatives(y, rate, rng))
-            is_ascending, observation = (
-                all(np.diff(chosen) > 0),
-                "The indices are not in ascending order.",
-            )
+            is_ascending = (chosen[1:] > chosen[:-1]).all()
+            observation = "The indices are not in ascending order."
             assert_that(
                 is_ascending, observation, chosen, "ascending indices", mistake="unsorted_sample"
             )
@@ -495,6 +494,12 @@ def flights():
     return (rows, y, len(vocabulary)), later_entries, later_y
 
 
+@cache
+def first_flights():
+    (rows, y, _), _, _ = flights()
+    return FixedList(rows[:500]), y[:500]
+
+
 def measure(theta):
     """The AUC and the log loss of these weights on the later flights."""
     _, (owners, columns), y = flights()
@@ -550,9 +555,9 @@ def test_model_is_calibrated(student):
 @exercise("train_ctr_model", points=2, scale_seconds=TRAINING_SECONDS)
 def test_training_is_repeatable(student):
     """The same seed gives the same weights. Every feature has a weight, even if it never occurs."""
-    (rows, y, n_features), _, _ = flights()
+    (_, _, n_features), _, _ = flights()
     first, second = (
-        student.train_ctr_model(rows[:500], y[:500], n_features + 7, np.random.default_rng(1))
+        student.train_ctr_model(*first_flights(), n_features + 7, np.random.default_rng(1))
         for _ in range(2)
     )
     first, second = (numbers(each, (n_features + 8,)) for each in (first, second))
