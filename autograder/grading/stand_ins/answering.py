@@ -1,17 +1,24 @@
 """Runs the reference on students' arguments, which may ask for any amount of work."""
 
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from autograder.course.layout import Assignment
 from autograder.course.modules import import_reference
+from autograder.sandbox.channel import Frame, Kind
 from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.packing.plain import PlainCall
 from autograder.sandbox.protocol import MAX_TEXT, FaultError
-from autograder.sandbox.wire import copied
+from autograder.sandbox.wire import Packed, copied, pack
 
 # This bounds the entries of a small array, and the size of a small integer.
 _SMALL = 256
+# A call is prepared only if its tree and its blob are both this small.
+_MOST_TREE_BYTES, _MOST_BLOB_BYTES = 2**8, 2**14
 
 
 class Formulas:
@@ -23,18 +30,41 @@ class Formulas:
     def __init__(self, assignment: Assignment) -> None:
         self._reference = import_reference(assignment)
         self._names = {each.name for each in assignment.manifest.exercises if each.closed_form}
+        self._prepared = lru_cache(maxsize=256)(self._prepare)
 
-    def can_answer(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    def can_answer(self, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
         """Say whether a call is sure to need little time and memory."""
         return name in self._names and all(map(_is_small, (*args, *kwargs.values())))
 
     @np.errstate(all="ignore")
-    def answer(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def answer(self, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         """Do as `ask_reference`, for a call that `can_answer` accepts."""
         try:
             return copied(getattr(self._reference, name)(*args, **kwargs))
         except Exception as error:
             raise _rejection(name, str(error)[:MAX_TEXT]) from None
+
+    def answer_packed(self, call: Packed, names: Container[str]) -> tuple[str, Frame] | None:
+        """Answer a small, plain call of one of `names`. Return None for any other, or an error.
+
+        A fit's calls all have the same tree, so it is read and checked only once.
+        """
+        tree, blob = call
+        plain = self._prepared(tree) if len(tree) <= _MOST_TREE_BYTES else None
+        if plain is None or plain.name not in names or plain.blob_bytes != len(blob):
+            return None
+        try:
+            value = self.answer(plain.name, plain.arguments(blob), {})
+        except ValueError:
+            return None
+        return plain.name, Frame(Kind.CALLBACK_RETURNED, pack((value, [])))
+
+    def _prepare(self, tree: bytes) -> PlainCall | None:
+        with suppress(ValueError):
+            if (plain := PlainCall(tree)).blob_bytes <= _MOST_BLOB_BYTES:
+                zeros = plain.arguments(bytes(plain.blob_bytes))
+                return plain if self.can_answer(plain.name, zeros, {}) else None
+        return None
 
 
 def ask_reference(

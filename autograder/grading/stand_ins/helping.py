@@ -80,12 +80,10 @@ class StandIns:
 
         def answer(name: str, /, *args: Any, **kwargs: Any) -> Any:
             is_extended = is_failing[name] and bool(kwargs.pop(BEYOND_THE_HANDOUT, False))
-            is_small = self._formulas.can_answer(name, args, kwargs)
-            if is_failing[name] and not is_small:  # A small call has no list to turn into an array.
+            if is_failing[name]:
                 args, kwargs = self._as_specified(name, args, kwargs)
-                is_small = self._formulas.can_answer(name, args, kwargs)
             try:
-                if is_small:
+                if self._formulas.can_answer(name, args, kwargs):
                     return self._formulas.answer(name, args, kwargs)
                 return ask_reference(reference, scale_seconds, name, *args, **kwargs)
             finally:
@@ -93,9 +91,13 @@ class StandIns:
 
         def recall(call: Packed, work_out: Callable[[Packed], Frame]) -> Frame:
             nonlocal bytes_kept
-            known = self._answers.find(call)
             # A worker may forge a call, and must get no answer for any other exercise.
-            if known and is_failing.get(known[0].name) == known[0].is_failing:
+            if plain := self._formulas.answer_packed(call, is_failing):
+                name, frame = plain
+                question = Question(name, is_failing[name], is_extended=False)
+            elif (known := self._answers.find(call)) and (
+                is_failing.get(known[0].name) == known[0].is_failing
+            ):
                 question, frame = known
             else:
                 answered.clear()

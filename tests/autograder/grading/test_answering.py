@@ -6,7 +6,7 @@ import pytest
 from autograder.course.probes import load_probes
 from autograder.grading.grader import program_of
 from autograder.grading.stand_ins.answering import Formulas, ask_reference
-from autograder.sandbox.wire import pack
+from autograder.sandbox.wire import Packed, pack, unpack
 from autograder.submissions.submission import Submission
 from tests.support import ASSIGNMENTS, losses, solution
 
@@ -33,6 +33,17 @@ def test_a_call_that_might_be_costly_is_left_to_a_worker(argument):
     assert formulas.can_answer("one_hot", (y, 256), {})
     assert not formulas.can_answer("one_hot", (y, argument), {})
     assert not formulas.can_answer("one_hot", (y,), {"n_classes": argument})
+    assert formulas.answer_packed(pack(("one_hot", (y, 256), {})), ["one_hot"])
+    assert not formulas.answer_packed(pack(("one_hot", (y, argument), {})), ["one_hot"])
+
+
+def test_a_forged_plain_call_gets_no_answer():
+    formulas, call = Formulas(ASSIGNMENTS["hw6"]), pack(("sigmoid", (np.zeros(2),), {}))
+    assert formulas.answer_packed(call, ["sigmoid"])[1].packed == pack((np.full(2, 0.5), []))
+    assert formulas.answer_packed(call, ["entropy"]) is None
+    huge = call.tree.replace(b"\x91\x02", b"\x92\x00\xcf" + b"\xff" * 8)
+    for forged in (Packed(call.tree, b"short"), Packed(call.tree[:-1], b""), Packed(huge, b"")):
+        assert formulas.answer_packed(forged, ["sigmoid"]) is None
 
 
 def test_so_is_any_call_of_an_unmarked_exercise():
@@ -46,7 +57,7 @@ def outcome(function, *args):
         return str(error)
 
 
-@pytest.mark.parametrize("name", ["hw1", "hw6", "hw7", "hw8", "hw10"])
+@pytest.mark.parametrize("name", ["hw1", "hw5", "hw6", "hw7", "hw8", "hw10"])
 def test_the_grader_answers_and_refuses_as_a_worker_does(name, sandbox):
     assignment, compared = ASSIGNMENTS[name], []
     formulas = Formulas(assignment)
@@ -59,6 +70,8 @@ def test_the_grader_answers_and_refuses_as_a_worker_does(name, sandbox):
                     if formulas.can_answer(exercise, args, {}):
                         compared.append(outcome(ask_reference, worker, 0, exercise, *args))
                         assert outcome(formulas.answer, exercise, args, {}) == compared[-1]
+                    if plain := formulas.answer_packed(pack((exercise, args, {})), [exercise]):
+                        assert pack(unpack(plain[1].packed)[0]) == compared[-1]
     assert len(set(map(type, compared))) == 2
 
 

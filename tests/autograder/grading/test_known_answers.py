@@ -44,7 +44,6 @@ def test_a_second_student_gets_the_same_credit_from_memory(sandbox, suite_of, mo
     first = grader.grade(work, locate=False)
     assert exercise_of(first, "fit_logistic").follow_through == ["sigmoid"]
     monkeypatch.delattr(helping, "ask_reference")
-    monkeypatch.delattr(helping.Formulas, "answer")
     assert grader.grade(work, locate=False) == first
 
 
