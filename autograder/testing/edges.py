@@ -5,6 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.sandbox.packing.portable import PortableFunction
+from autograder.testing.callbacks import runs_in_worker
+
 Case = tuple[NDArray[Any], ...]
 
 # At these scores, clipping, 1 − σ, or an exponential in single or double precision gives way.
@@ -18,6 +21,20 @@ LARGE_SCORES = [
 def as_arrays(*cases: tuple[object, ...]) -> list[Case]:
     """Return the cases with each of their parts as an array."""
     return [tuple(np.array(part) for part in case) for case in cases]
+
+
+def arrays_only(callback: PortableFunction) -> PortableFunction:
+    """Return a marked callback that refuses a list or a tuple, which most of NumPy would accept."""
+    return _call_with_arrays.bind(callback=callback)
+
+
+@runs_in_worker
+def _call_with_arrays(*args: Any, callback: PortableFunction, **kwargs: Any) -> Any:
+    for each in (*args, *kwargs.values()):
+        if isinstance(each, list | tuple):
+            kind = type(each).__name__
+            raise TypeError(f"this function takes NumPy arrays, and was given a {kind}")
+    return callback(*args, **kwargs)
 
 
 def coincidences() -> list[Case]:

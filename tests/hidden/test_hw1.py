@@ -12,8 +12,9 @@ from autograder.testing import (
     assert_returns,
     exercise,
     load_reference,
+    runs_in_worker,
 )
-from autograder.testing.edges import as_arrays, regression_edges
+from autograder.testing.edges import arrays_only, as_arrays, regression_edges
 from autograder.testing.slopes import finite_differences, slope_of
 from autograder.testing.strategies import (
     arrays,
@@ -36,6 +37,7 @@ def train_and_test(draw):
     return X_train, draw(arrays((draw(st.integers(2, 5)), X_train.shape[1]), size=5))
 
 
+@runs_in_worker
 def bowl(theta):
     return 10 * np.sum(np.square(theta)) + theta[0] * theta[-1]
 
@@ -215,7 +217,7 @@ def test_numerical_gradient_takes_the_step_given(student):
 def test_numerical_gradient_of_any_theta(student):
     """It works for a theta of integers, and for one entry or many."""
     # Here a step up leaves f as it was.
-    assert_close(student.numerical_gradient(bowl, np.array([-0.25]), 0.5), [-5.5])
+    assert_close(student.numerical_gradient(arrays_only(bowl), np.array([-0.25]), 0.5), [-5.5])
     for theta in (np.array([1, -2]), np.array([0]), np.arange(40) % 3 - 1):
         for eps in (0.25, 1e-4):
             assert_agrees(

@@ -16,7 +16,7 @@ from autograder.testing import (
     numbers,
     runs_in_worker,
 )
-from autograder.testing.edges import as_arrays, regression_edges
+from autograder.testing.edges import arrays_only, as_arrays, regression_edges
 from autograder.testing.randomness import (
     assert_equally_likely,
     assert_follows_rng,
@@ -105,7 +105,7 @@ def test_path_from_any_start(student):
     """theta0 may hold integers, or have one entry."""
     for theta0 in (np.array([1, -2]), np.array([0.5]), np.array([2])):
         for n_steps in (3, 0):
-            arguments = two_wells_gradient, theta0, 0.1, n_steps
+            arguments = arrays_only(two_wells_gradient), theta0, 0.1, n_steps
             assert_agrees(
                 student.batch_gradient_descent, reference.batch_gradient_descent, *arguments
             )
@@ -321,7 +321,8 @@ def test_any_segment(student):
         ([1.0, -1.0, 0.0], [1.0, 1.0, 1.0]),
         ([0.0, 0.0, 0.0], [0.5, 0.5, 1.25]),
     ):
-        assert_agrees(student.segment_in_set, reference.segment_in_set, in_the_unit_cube, a, b, 5)
+        arguments = arrays_only(in_the_unit_cube), a, b, 5
+        assert_agrees(student.segment_in_set, reference.segment_in_set, *arguments)
 
 
 @runs_in_worker
@@ -345,7 +346,7 @@ def test_gap_of_any_function(student, t):
         for f in (two_wells, squared_norm):
             assert_agrees(student.convexity_gap, reference.convexity_gap, f, *ends, t)
     close = np.array([[0.0], [0.002]])
-    assert_agrees(student.convexity_gap, reference.convexity_gap, two_wells, *close, t)
+    assert_agrees(student.convexity_gap, reference.convexity_gap, arrays_only(two_wells), *close, t)
 
 
 def has_a_clear_largest_eigenvalue(X):
@@ -423,5 +424,6 @@ def test_restarts_take_exactly_n_steps(student, lr, n_steps):
 def test_restarts_with_a_tie(student):
     """On a tie, it is one of the best end points."""
     starts = np.array([[8.0, 8.0], [4.0, -8.0], [-4.0, 8.0]])
-    best = student.best_of_restarts(squared_norm, squared_norm_gradient, starts, 0.25, 2)
+    f, gradient = arrays_only(squared_norm), arrays_only(squared_norm_gradient)
+    best = student.best_of_restarts(f, gradient, starts, 0.25, 2)
     assert_close(best, [1, -2] if numbers(best, (2,))[0] > 0 else [-1, 2])

@@ -19,7 +19,7 @@ from autograder.testing import (
     runs_in_worker,
 )
 from autograder.testing.compare import as_numbers, is_close
-from autograder.testing.edges import as_arrays, regression_edges
+from autograder.testing.edges import arrays_only, as_arrays, regression_edges
 from autograder.testing.strategies import arrays, matrices, penalties, regression_problems
 
 reference = load_reference(__file__)
@@ -274,5 +274,5 @@ def test_fitted_values(student):
 def test_predictions_of_any_points(student):
     """It works for one or many training and new points, equal numbers of each, and a tiny α."""
     cases = [(exponential, A, np.cos(np.arange(len(A))), B) for A, B in PAIRS]
-    for case in [*cases, (linear, 1e6 * TALL, 1e-9 * TARGETS, 1e6 * OTHER)]:
+    for case in [*cases, (arrays_only(linear), 1e6 * TALL, 1e-9 * TARGETS, 1e6 * OTHER)]:
         assert_agrees(student.kernel_ridge_predict, reference.kernel_ridge_predict, *case)

@@ -18,7 +18,7 @@ from autograder.testing import (
     numbers,
     runs_in_worker,
 )
-from autograder.testing.edges import LARGE_SCORES, as_arrays, regression_edges
+from autograder.testing.edges import LARGE_SCORES, arrays_only, as_arrays, regression_edges
 from autograder.testing.randomness import (
     assert_follows_rng,
     assert_partition,
@@ -262,7 +262,7 @@ def test_path_of_any_lambdas(student, lams):
     for X, y, _ in EDGES:
         arguments = shrunken_slopes, X, y, np.array(lams)
         assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
-    arguments = zero_from_one_up, *TALL[:2], np.array([*lams, 1e-9, 1e-10])
+    arguments = arrays_only(zero_from_one_up), *TALL[:2], np.array([*lams, 1e-9, 1e-10])
     assert_agrees(student.coefficient_path, reference.coefficient_path, *arguments)
 
 
@@ -464,3 +464,6 @@ def test_selection_of_any_lambdas(student):
     ):
         check_table(student, errors, [[2, 5]])
     check_table(student, {0.1: [1.0, 0.0], 1.0: [3.0, -4.0], 5.0: [2.0, 2.0]}, [[2, 5], [0]])
+    callbacks = arrays_only(shrunken_slopes), arrays_only(power_error)
+    arguments = *callbacks, *TALL[:2], np.array([0.1, 40.0]), [np.array([0])]
+    assert_agrees(student.select_lambda, reference.select_lambda, *arguments)
