@@ -34,15 +34,18 @@ def forecast(scale: Scale, at_size: Measure, with_steps: Measure) -> Forecast:
 
     A wrong value or an error is left to the full size, so that its feedback is always the same.
     """
-    limit = min(scale.safe_seconds(scale.trial_size), scale.longest_seconds)
+    limit = min(2 * scale.safe_seconds(scale.trial_size), scale.longest_seconds)
     first = at_size(scale.trial_size, limit)
     if scale.is_passed_by(first, scale.trial_size):
         return "passes"
     if first.outcome == "other":
         return "unknown"
-    if first.seconds > limit and has_slow_steps(scale, with_steps):
-        return "quadratic"
-    return judge_growth(scale, first, at_size)
+    if first.outcome == "timeout":
+        is_slow = has_slow_steps(scale, with_steps)
+        return "quadratic" if is_slow else judge_growth(scale, first, at_size)
+    # An answer that nearly passed is probably right, and then a larger size settles it sooner.
+    found = judge_growth(scale, first, at_size)
+    return "quadratic" if found == "unknown" and has_slow_steps(scale, with_steps) else found
 
 
 def _measure(

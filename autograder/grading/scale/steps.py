@@ -6,16 +6,15 @@ times too slow. Here the input stays as large, and the time of a step is measure
 
 from autograder.grading.scale.trials import SHORTEST_SECONDS, Measure, Scale, Trial
 
-_FACTOR = 4
 # Sixteen times the steps must take 5 times as long in all, which shows that the time is theirs.
-# Less what is done once, they must take 10 times as long, which shows that it grows in proportion.
-_SPAN, _LEAST_RATIO, _LEAST_NET_RATIO = 16, 5, 10
+# Less what is done once, they must take 11 times as long, which shows that it grows in proportion.
+_SPAN, _LEAST_RATIO, _LEAST_NET_RATIO = 16, 5, 11
 # All the steps must be on course for this many times the limit.
 _HOPELESS = 3
 # An answer that needs longer for its first few steps is left to the trials on smaller inputs.
 _FIRST_SECONDS = 1
-# The trials end before the number of steps that would take this long at a hopeless pace.
-_LAST_SECONDS = 2
+# The trials end once they have taken this long, or when one would at a hopeless pace.
+_BUDGET_SECONDS = 3
 
 
 def has_slow_steps(scale: Scale, measure: Measure) -> bool:
@@ -23,6 +22,8 @@ def has_slow_steps(scale: Scale, measure: Measure) -> bool:
     if scale.steps is None:
         return False
     hopeless_pace = _HOPELESS * scale.seconds / scale.steps
+    most_steps = min(_BUDGET_SECONDS, scale.longest_seconds) / hopeless_pace
+    # This maps a number of steps to the longest that it has taken to give the right result.
     times: dict[int, float] = {}
     spent = 0.0
 
@@ -30,37 +31,35 @@ def has_slow_steps(scale: Scale, measure: Measure) -> bool:
         nonlocal spent
         trial = measure(steps, min(seconds, scale.longest_seconds))
         spent += trial.seconds
+        if trial.outcome == "right":
+            times[steps] = max(times.get(steps, 0), trial.seconds)
         return trial
 
-    def telling_seconds(steps: int) -> float:
+    def slowness(steps: int) -> float | None:
+        """Return the time as a share of what would prove the steps slow. None ends the trials."""
         fewer = max(times[steps // _SPAN], SHORTEST_SECONDS)
         # The quickest trial stands for what is done once, but only beside far more steps.
         once = min(times.values()) if steps >= _SPAN**2 else 0
         net = max(_LEAST_NET_RATIO * (fewer - once), hopeless_pace * steps)
-        return max(_LEAST_RATIO * fewer, once + net)
+        proof = max(_LEAST_RATIO * fewer, once + net)
+        trial = run(steps, proof)
+        is_usable = trial.outcome == "right" or (
+            trial.outcome == "timeout" and trial.seconds >= proof
+        )
+        return trial.seconds / proof if is_usable else None
 
-    def is_repeated(steps: int) -> bool:
-        """Measure both again, since the machine may have had a hiccup, or have become slower."""
-        fewer = run(steps // _SPAN, scale.longest_seconds)
-        times[steps // _SPAN] = max(times[steps // _SPAN], fewer.seconds)
-        limit = telling_seconds(steps)
-        if fewer.outcome != "right" or limit > scale.longest_seconds:
+    steps = _SPAN
+    while steps <= most_steps and spent <= _BUDGET_SECONDS:
+        fewer = steps // _SPAN
+        if fewer not in times and run(fewer, _FIRST_SECONDS).outcome != "right":
             return False
-        again = run(steps, limit)
-        return again.outcome != "other" and again.seconds >= limit
-
-    steps = 1
-    most_steps = min(_LAST_SECONDS, scale.longest_seconds) / hopeless_pace
-    while steps <= most_steps and spent <= scale.longest_seconds:
-        can_tell = steps // _SPAN in times
-        limit = telling_seconds(steps) if can_tell else _FIRST_SECONDS
-        trial = run(steps, limit)
-        if can_tell and trial.outcome != "other" and trial.seconds >= limit:
-            if is_repeated(steps):
+        if (share := slowness(steps)) and share >= 1:
+            # Both are measured again, since the machine may have had a hiccup, or become slower.
+            if run(fewer, scale.longest_seconds).outcome != "right":
+                return False
+            if (share := slowness(steps)) and share >= 1:
                 return True
-        elif trial.outcome == "right":
-            times[steps] = trial.seconds
-        else:
-            break
-        steps *= _FACTOR
+        if share is None:
+            return False
+        steps *= 2 if share > 1 / 2 else 4
     return False

@@ -64,6 +64,31 @@ def test_a_machine_that_becomes_slower_is_not_taken_for_slow_steps():
     assert not simulate(lambda share: 0.1 * next(slowdowns, 10))[0]
 
 
+@pytest.mark.parametrize(
+    ("seconds_at", "verdict", "tries_steps"),
+    [
+        (lambda share: 3 * share, "passes", False),
+        (lambda share: 9 * share, "passes", False),
+        (lambda share: 50 * share**2, "quadratic", True),
+        (lambda share: 100 * share**2, "quadratic", True),
+    ],
+)
+def test_steps_are_tried_only_where_larger_sizes_do_not_pass(seconds_at, verdict, tries_steps):
+    tried = []
+
+    def trial(seconds, limit):
+        return Trial("right" if seconds <= limit else "timeout", min(seconds, limit))
+
+    def at_size(size, limit):
+        return trial(seconds_at(size / SCORES.full_size), limit)
+
+    def with_steps(steps, limit):
+        tried.append(steps)
+        return trial(0.02 + 150 * steps / SCORES.steps, limit)
+
+    assert (forecast.forecast(SCORES, at_size, with_steps), bool(tried)) == (verdict, tries_steps)
+
+
 def test_a_wrong_value_after_a_long_wait_is_left_to_the_full_size():
     def measure(steps, limit):
         return Trial("right", 0.05) if steps < 1000 else Trial("other", limit + 1)
