@@ -15,9 +15,9 @@ from autograder.diagnosis.leftovers import leftover_raise
 from autograder.diagnosis.relations import describe_wrong_call, parameter_names
 from autograder.grading.collect import Test, body_errors
 from autograder.grading.failed_examples import FailedExample, clearest, more_failing_examples
+from autograder.grading.growth import forecast_test
 from autograder.grading.prefetch import Batch, Prefetched, prefetch
 from autograder.grading.proxy import Call, Caller, Student
-from autograder.grading.scale.forecast import forecast_test
 from autograder.grading.stand_ins.helping import Helped
 from autograder.grading.suite import Suite
 from autograder.messages import Message, has_id
@@ -226,12 +226,12 @@ class _TestRunner:
         return None
 
     def _run_with_trials(self, test: Test, case: dict[str, Any]) -> FailedExample | None:
-        """Run a case of a test at scale with less work, and at full size if that is needed."""
+        """Run a case of a test at scale on smaller inputs, and at full size if that is needed."""
         caller, first_calls = self._caller, list[Call]()
 
-        def run(less: dict[str, int], seconds: float) -> BaseException | None:
+        def run(size: int, seconds: float) -> BaseException | None:
             caller.scale_seconds = seconds
-            example = self._run_case(test, case | less)
+            example = self._run_case(test, case | {"size": size})
             first_calls[:] = first_calls or caller.calls
             return example.error if example else None
 

@@ -40,8 +40,6 @@ class Test:
     parameters: list[dict[str, Any]] = field(default_factory=list)
     # These are the trial size and the full size, if this test at scale takes a `size`.
     sizes: tuple[int, int] | None = None
-    # This is the number of steps at full size, if such a test also takes `steps`.
-    steps: int | None = None
 
     @property
     def is_drawn(self) -> bool:
@@ -90,13 +88,11 @@ def collect_tests(path: Path) -> list[Test]:
             raise CourseError(f"{path}: {item.name} is not a test function")
         if item.originalname not in tests:
             tests[item.originalname] = _describe(item, path)
-        test = tests[item.originalname]
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        for_trials = {"size": test.sizes, "steps": test.steps}
-        given = {*parameters, *filter(for_trials.get, for_trials)}
+        given = {*parameters, "size"} if tests[item.originalname].sizes else set(parameters)
         if set(inspect.signature(item.obj).parameters) - given != {"student"}:
             raise CourseError(f"{path}: {item.name} must take `student`, and no other fixture")
-        test.parameters.append(parameters)
+        tests[item.originalname].parameters.append(parameters)
     return list(tests.values())
 
 
@@ -140,7 +136,6 @@ def _describe(item: pytest.Function, path: Path) -> Test:
     test = Test(item.originalname, title, mark.kwargs["name"], points, scale_seconds, item.obj)
     if (trial_size := mark.kwargs.get("trial_size")) is not None:
         test.sizes = _sizes(test, trial_size, path)
-        test.steps = _steps(test, path)
     return test
 
 
@@ -157,15 +152,3 @@ def _sizes(test: Test, trial_size: object, path: Path) -> tuple[int, int]:
             f" size, {size.default:,}"
         )
     return trial_size, size.default
-
-
-def _steps(test: Test, path: Path) -> int | None:
-    steps = inspect.signature(test.function).parameters.get("steps")
-    if steps is None or steps.default is steps.empty:  # Without a default, it is parametrized.
-        return None
-    if not (isinstance(steps.default, int) and steps.default > 0):
-        raise CourseError(
-            f"{path}: the default of {test.name}'s `steps` must be a whole number above 0: the"
-            " number of steps at full size"
-        )
-    return steps.default

@@ -26,7 +26,6 @@ def exercise(
 
     A test at scale with a `trial_size` takes a parameter `size`, whose default is the full size.
     The grader tries `trial_size` first, and runs the full size only if the outcome is in doubt.
-    If the test also takes `steps`, a slow answer is timed on fewer steps at the full size.
     """
     import pytest
 

@@ -66,24 +66,21 @@ DISTINCT, TRIAL_DISTINCT, MOST_TIED = 900_000, 200_000, 100_000
 
 
 @lru_cache(maxsize=2)
-def many_scores(size, steps):
+def many_scores(size):
     """Balanced classes, with this many distinct scores and a group that shares one value.
 
-    The group is as large in a trial as at full size, so that the same counts overflow 32 bits. With
-    fewer steps, the examples are as many, but their scores have only that many values.
+    The group is as large in a trial as at full size, so that the same counts overflow 32 bits.
     """
     rng, n_tied = np.random.default_rng(0), min(2 * size // 3, MOST_TIED)
     y_true = rng.permutation(size + n_tied) % 2
-    if steps < DISTINCT:
-        return y_true, rng.integers(steps, size=len(y_true)) / steps
     scores = rng.normal(size=len(y_true)) + y_true
     scores[rng.choice(len(scores), n_tied, replace=False)] = 0.25
     return y_true, scores
 
 
 @lru_cache(maxsize=4)
-def at_scale(function, size, steps):
-    return function(*many_scores(size, steps))
+def at_scale(function, size):
+    return function(*many_scores(size))
 
 
 def check_precision_recall(student, *arguments):
@@ -304,10 +301,10 @@ def test_curve_on_any_numbers(student):
 
 
 @exercise("roc_curve", points=3, scale_seconds=30, trial_size=TRIAL_DISTINCT)
-def test_curve_at_scale(student, size=DISTINCT, steps=DISTINCT):
+def test_curve_at_scale(student, size=DISTINCT):
     """A million scores take O(n log n) time."""
-    curve = student.roc_curve(*many_scores(size, steps))
-    assert_parts_close(curve, at_scale(reference.roc_curve, size, steps), "fpr", "tpr")
+    curve = student.roc_curve(*many_scores(size))
+    assert_parts_close(curve, at_scale(reference.roc_curve, size), "fpr", "tpr")
 
 
 @exercise("roc_auc", points=6)
@@ -353,7 +350,6 @@ def test_area_on_any_numbers(student):
 
 
 @exercise("roc_auc", points=3, scale_seconds=30, trial_size=TRIAL_DISTINCT)
-def test_area_at_scale(student, size=DISTINCT, steps=DISTINCT):
+def test_area_at_scale(student, size=DISTINCT):
     """A million scores take O(n log n) time."""
-    area = student.roc_auc(*many_scores(size, steps))
-    assert_close(area, at_scale(reference.roc_auc, size, steps))
+    assert_close(student.roc_auc(*many_scores(size)), at_scale(reference.roc_auc, size))

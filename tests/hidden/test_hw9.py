@@ -449,20 +449,14 @@ def many_features(n):
     rng, d = np.random.default_rng(0), 250 * n
     columns = 1 + np.arange(5) * (d // 5) + rng.integers(d // 5, size=(n, 5))
     rows = FixedList(zip(columns, rng.normal(size=(n, 5)), strict=True))
-    return rows, rng.integers(2, size=n), rng.random(d + 1), 0.1, 0.5, rng.permutation(n)
-
-
-@lru_cache(maxsize=2)
-def epoch_at_scale(n, steps):
-    *problem, order = many_features(n)
-    arguments = *problem, order[:steps]
+    arguments = rows, rng.integers(2, size=n), rng.random(d + 1), 0.1, 0.5, rng.permutation(n)
     return arguments, reference.sparse_sgd_epoch(*arguments)
 
 
 @exercise("sparse_sgd_epoch", points=4, scale_seconds=10, trial_size=4000)
-def test_sparse_epoch_at_scale(student, size=20_000, steps=20_000):
+def test_sparse_epoch_at_scale(student, size=20_000):
     """With five million features, a step takes no longer than with five."""
-    arguments, expected = epoch_at_scale(size, steps)
+    arguments, expected = many_features(size)
     assert_close(student.sparse_sgd_epoch(*arguments), expected)
 
 

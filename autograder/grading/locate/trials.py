@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from autograder.grading.collect import Test, body_errors
+from autograder.grading.growth import forecast_test
 from autograder.grading.locate.edited import Candidate, EditedProgram
 from autograder.grading.proxy import Call, Student
-from autograder.grading.scale.forecast import forecast_test
 from autograder.sandbox.channel import restore_generators
 from autograder.sandbox.protocol import SandboxError
 from autograder.sandbox.wire import Packed, pack
@@ -66,15 +66,15 @@ def passes_at_scale(
     def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
         return _value(edited.call(candidate, (name, args, kwargs), scale_seconds), args, kwargs)
 
-    def run_trial(case: Case, less: dict[str, int], seconds: float) -> BaseException | None:
+    def run_at_size(case: Case, size: int, seconds: float) -> BaseException | None:
         nonlocal scale_seconds
         scale_seconds = seconds
-        return _error_of(partial(case, **less), student)
+        return _error_of(partial(case, size=size), student)
 
     student = Student(call)  # The tests may share a slow call through a cache.
     for test, cases in checks:
         for case in cases:
-            forecast = forecast_test(test, edited.program, partial(run_trial, case))
+            forecast = forecast_test(test, edited.program, partial(run_at_size, case))
             scale_seconds = test.scale_seconds
             if forecast == "quadratic" or (forecast == "unknown" and _error_of(case, student)):
                 return False

@@ -43,7 +43,6 @@ def course(tmp_path):
         (HIDDEN, "points=4", 'points="4"', "test_entropy's points must be a number"),
         (HIDDEN, "points=4", "points=4, scale_seconds=-1", "scale_seconds must be a number"),
         (HIDDEN, "points=4", "points=4, trial_size=10", "whose default is the full size"),
-        (HIDDEN, "with_zeros(student)", "with_zeros(student, steps=5)", "no other fixture"),
         (HIDDEN, "-np.log(0.7)", "pytest.skip('later')", "the reference's cross_entropy fails"),
         (HIDDEN, "-np.log(0.7)", "pytest.fail('oops')", "the reference's cross_entropy fails"),
         (MISTAKES, "np.log2(p[p > 0])", "np.log(p[p > 0])", "no probe tells entropy_in_bits"),

@@ -6,8 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from autograder.grading.scale.forecast import forecast
-from autograder.grading.scale.trials import Scale, Trial
+from autograder.grading.growth import Scale, Trial, forecast
 from autograder.sandbox.module import Limits, SandboxedModule
 from tests.support import exercise_of, losses, solution
 
@@ -24,7 +23,7 @@ def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE):
         spent.append(min(seconds, limit))
         return Trial("right" if seconds <= limit else "timeout", spent[-1], memory_mib(share))
 
-    return forecast(scale, measure, with_steps=None), spent
+    return forecast(scale, measure), spent
 
 
 def test_a_quick_answer_passes_on_one_trial():

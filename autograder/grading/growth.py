@@ -1,10 +1,19 @@
-"""Judges how an answer's time grows, from trials on inputs of growing size."""
+"""Foretells a test at scale from trials on smaller inputs, where the outcome is beyond doubt.
+
+The test at full size is what counts. Trials only spare the wait for it, so the machine's speed
+decides how many sizes are tried, and not the verdict. They go by CPU time and not by counted steps,
+since quadratic work can hide in one line of C, such as `list.index`.
+"""
 
 import math
 from collections.abc import Callable
+from functools import partial
 from statistics import median
+from typing import Literal, NamedTuple
 
-from autograder.grading.scale.trials import SHORTEST_SECONDS, Forecast, Measure, Scale, Trial
+from autograder.grading.collect import Test
+from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.protocol import FaultError, StalledError
 
 _SMALLEST_SIZE = 16
 # Eight times the size is 8 times the work if it is linear, and 64 times if it is quadratic. Growth
@@ -13,6 +22,8 @@ _SMALLEST_SIZE = 16
 _SPAN, _LEAST_RATIO = 8, 20
 # The same work often takes up to this many times as long at one moment as at another.
 _NOISE = 1.5
+# The system counts CPU time in ticks of 10 to 16 ms, so a shorter time is taken to be this long.
+_SHORTEST_SECONDS = 0.04
 # An answer is stopped early only if its last trial took this long, and it is on course for this
 # many times the limit.
 _LEAST_SECONDS, _HOPELESS = 1, 2
@@ -22,11 +33,65 @@ _CERTAIN_SECONDS, _CERTAIN = 2, 3
 _LONGEST_REPEAT_SECONDS = 5
 # A trial that takes the first of these times can foretell the size that will take the second.
 _AIMING_SECONDS, _AIMED_SECONDS = 0.2, 2.4
+# No trial may take more than this share of the limit, and none starts once they all have.
+_LONGEST_SHARE = 1 / 4
+
+Forecast = Literal["passes", "quadratic", "unknown"]
+# This runs a test's body on an input of some size, with a limit in seconds on each call. It returns
+# what the body raised, if anything.
+RunAtSize = Callable[[int, float], BaseException | None]
 
 
-def judge_growth(scale: Scale, first: Trial, measure: Measure) -> Forecast:
-    """Try more sizes, for an answer whose `first` trial took too much time or memory to pass."""
-    spent, longest = 0.0, scale.longest_seconds
+class Trial(NamedTuple):
+    """How one run of a test's body ended, and what the worker used for it."""
+
+    outcome: Literal["right", "timeout", "other"]
+    seconds: float = 0
+    memory_mib: float = 0
+
+
+class Scale(NamedTuple):
+    """The two sizes of a test, and its limits at the full one."""
+
+    trial_size: int
+    full_size: int
+    seconds: float
+    memory_mib: float
+
+    def safe_seconds(self, size: int) -> float:
+        """Return the time at this size from which even quadratic growth stays within the limit."""
+        return self.seconds * (size / self.full_size) ** 2
+
+    def is_passed_by(self, trial: Trial, size: int) -> bool:
+        """Say whether a trial is right, large enough to show other faults, and cheap enough."""
+        return (
+            trial.outcome == "right"
+            and size >= self.trial_size
+            and trial.seconds <= self.safe_seconds(size)
+            and trial.memory_mib <= self.memory_mib * size / self.full_size
+        )
+
+
+def forecast_test(test: Test, program: SandboxedModule, run: RunAtSize) -> Forecast:
+    """Say how a program would do on a test at full size, if the test has trials that can tell."""
+    if not (test.sizes and test.scale_seconds):
+        return "unknown"
+    scale = Scale(*test.sizes, test.scale_seconds, program.limits.scale_memory_mib)
+    return forecast(scale, partial(_measure, program, run))
+
+
+def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
+    """Choose trials, and judge them. `measure` takes a size and a limit in seconds.
+
+    A wrong value or an error is left to the full size, so that its feedback is always the same.
+    """
+    longest = scale.seconds * _LONGEST_SHARE
+    first = measure(scale.trial_size, min(2 * scale.safe_seconds(scale.trial_size), longest))
+    if scale.is_passed_by(first, scale.trial_size):
+        return "passes"
+    if first.outcome == "other":
+        return "unknown"
+    spent = 0.0
 
     def run(size: int) -> Trial:
         nonlocal spent
@@ -83,8 +148,20 @@ def _overrun(earlier: float, last: float, size: int, scale: Scale) -> float:
     `last` is the time at `size`, and `earlier` at an eighth of it. A sum of powers of n grows ever
     faster, so the power between the two, less what noise may have added, errs on the short side.
     """
-    ratio = last / max(earlier, SHORTEST_SECONDS)
+    ratio = last / max(earlier, _SHORTEST_SECONDS)
     if last < _LEAST_SECONDS or ratio < _LEAST_RATIO:
         return 0
     power = math.log(ratio / _NOISE, _SPAN)
     return last * math.pow(scale.full_size / size, power) / scale.seconds
+
+
+def _measure(program: SandboxedModule, run: RunAtSize, size: int, seconds: float) -> Trial:
+    try:
+        with program.measuring() as usage:
+            error = run(size, seconds)
+    except (StalledError, FaultError):  # A trial's short limit stalls sooner than the test's own.
+        return Trial("other")
+    if error is None:
+        return Trial("right", usage.seconds, usage.memory_mib)
+    is_timeout = isinstance(error, FaultError) and error.fault.kind == "timeout"
+    return Trial("timeout" if is_timeout else "other", usage.seconds)
