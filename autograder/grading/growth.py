@@ -22,8 +22,11 @@ _SMALLEST_SIZE = 16
 _SPAN, _LEAST_RATIO = 8, 20
 # The same work often takes up to this many times as long at one moment as at another.
 _NOISE = 1.5
-# The system counts CPU time in ticks of 10 to 16 ms, so a shorter time is taken to be this long.
-_SHORTEST_SECONDS = 0.04
+# The system counts CPU time in ticks of up to the first of these times. A time shorter than the
+# second is too rough to divide by, so it is taken to be that long.
+_TICK_SECONDS, _SHORTEST_SECONDS = 0.016, 0.04
+# Work that goes over the whole input can be this many times as slow once that outgrows the cache.
+_CACHE_FACTOR = 4
 # An answer is stopped early only if its last trial took this long, and it is on course for this
 # many times the limit.
 _LEAST_SECONDS, _HOPELESS = 1, 2
@@ -62,14 +65,24 @@ class Scale(NamedTuple):
         """Return the time at this size from which even quadratic growth stays within the limit."""
         return self.seconds * (size / self.full_size) ** 2
 
-    def is_passed_by(self, trial: Trial, size: int) -> bool:
-        """Say whether a trial is right, large enough to show other faults, and cheap enough."""
-        return (
-            trial.outcome == "right"
-            and size >= self.trial_size
-            and trial.seconds <= self.safe_seconds(size)
-            and trial.memory_mib <= self.memory_mib * size / self.full_size
-        )
+    def is_passed_by(self, trial: Trial, size: int, measure: Callable[[int], Trial]) -> bool:
+        """Say whether a trial is right, large enough to show other faults, and cheap enough.
+
+        A trial that is only just cheap enough must also show, beside an eighth of its size, that
+        most of its time grows in proportion.
+        """
+        share, safe = size / self.full_size, self.safe_seconds(size)
+        if trial.outcome != "right" or size < self.trial_size or trial.seconds > safe:
+            return False
+        if trial.memory_mib > self.memory_mib * share:
+            return False
+        if _CACHE_FACTOR * trial.seconds <= safe:
+            return True
+        eighth = math.ceil(size / _SPAN)
+        if eighth < _SMALLEST_SIZE or (smaller := measure(eighth)).outcome != "right":
+            return False
+        linear = min(trial.seconds, _SPAN * max(smaller.seconds - _TICK_SECONDS, 0))
+        return linear * share + _CACHE_FACTOR * (trial.seconds - linear) <= safe
 
 
 def forecast_test(test: Test, program: SandboxedModule, run: RunAtSize) -> Forecast:
@@ -85,13 +98,7 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
 
     A wrong value or an error is left to the full size, so that its feedback is always the same.
     """
-    longest = scale.seconds * _LONGEST_SHARE
-    first = measure(scale.trial_size, min(2 * scale.safe_seconds(scale.trial_size), longest))
-    if scale.is_passed_by(first, scale.trial_size):
-        return "passes"
-    if first.outcome == "other":
-        return "unknown"
-    spent = 0.0
+    spent, longest = 0.0, scale.seconds * _LONGEST_SHARE
 
     def run(size: int) -> Trial:
         nonlocal spent
@@ -99,10 +106,15 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
         spent += trial.seconds
         return trial
 
+    first = measure(scale.trial_size, min(2 * scale.safe_seconds(scale.trial_size), longest))
+    if scale.is_passed_by(first, scale.trial_size, run):
+        return "passes"
+    if first.outcome == "other":
+        return "unknown"
     size = 2 * scale.trial_size if first.outcome == "right" else _SMALLEST_SIZE
     while size <= scale.full_size / 2 and spent <= longest:
         trial = run(size)
-        if scale.is_passed_by(trial, size):
+        if scale.is_passed_by(trial, size, run):
             return "passes"
         if trial.outcome == "other":
             break

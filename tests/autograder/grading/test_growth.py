@@ -27,7 +27,20 @@ def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE):
 
 
 def test_a_quick_answer_passes_on_one_trial():
-    assert simulate(lambda share: 4.5 * share) == ("passes", [0.75])
+    assert simulate(lambda share: 1.2 * share) == ("passes", [0.2])
+
+
+def test_a_slower_linear_answer_also_needs_an_eighth_of_the_trial():
+    assert simulate(lambda share: 4.5 * share) == ("passes", [0.75, 0.09])
+
+
+@pytest.mark.parametrize("seconds", [11, 15, 20, 30])
+@pytest.mark.parametrize("linear", [0, 0.1, 0.3])
+def test_a_quadratic_answer_does_not_pass_because_its_trial_fits_in_the_cache(seconds, linear):
+    def seconds_at(share):
+        return linear * share + seconds * share**2 / (3.5 if share < 0.3 else 1)
+
+    assert simulate(seconds_at, scale=Scale(4000, 20_000, 10, 2048))[0] != "passes"
 
 
 @pytest.mark.parametrize("seconds", [300, 3000, 10**5, 10**7])
