@@ -27,6 +27,8 @@ _NOISE = 1.5
 _TICK_SECONDS, _SHORTEST_SECONDS = 0.016, 0.04
 # Work that goes over the whole input can be this many times as slow once that outgrows the cache.
 _CACHE_FACTOR = 4
+# Work still counts as linear if eight times the size takes this many times as long, as a sort does.
+_LINEAR_RATIO = 10
 # An answer is stopped early only if its last trial took this long, and it is on course for this
 # many times the limit.
 _LEAST_SECONDS, _HOPELESS = 1, 2
@@ -81,7 +83,7 @@ class Scale(NamedTuple):
         eighth = math.ceil(size / _SPAN)
         if eighth < _SMALLEST_SIZE or (smaller := measure(eighth)).outcome != "right":
             return False
-        linear = min(trial.seconds, _SPAN * max(smaller.seconds - _TICK_SECONDS, 0))
+        linear = min(trial.seconds, _LINEAR_RATIO * max(smaller.seconds - _TICK_SECONDS, 0))
         return linear * share + _CACHE_FACTOR * (trial.seconds - linear) <= safe
 
 

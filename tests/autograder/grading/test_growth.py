@@ -34,6 +34,11 @@ def test_a_slower_linear_answer_also_needs_an_eighth_of_the_trial():
     assert simulate(lambda share: 4.5 * share) == ("passes", [0.75, 0.09])
 
 
+def test_a_sort_that_is_only_just_quick_enough_needs_no_larger_trial():
+    verdict, spent = simulate(lambda share: 4 * share * math.log(share * 900_000, 150_000))
+    assert (verdict, len(spent)) == ("passes", 2)
+
+
 @pytest.mark.parametrize("seconds", [11, 15, 20, 30])
 @pytest.mark.parametrize("linear", [0, 0.1, 0.3])
 def test_a_quadratic_answer_does_not_pass_because_its_trial_fits_in_the_cache(seconds, linear):
