@@ -131,6 +131,9 @@ def _explain_fault(fault: Fault, program: SandboxedModule) -> Explanation:
     match fault.kind:
         case "timeout":
             return Explanation("timeout", Message("feedback.timeout", seconds=fault.limit))
+        case "quadratic" if place := fault.place:
+            quote = _quote(program, place.line, place.function, place.file)
+            return Explanation("timeout", Message("feedback.quadratic_line"), (quote,))
         case "quadratic":
             return Explanation("timeout", Message("feedback.quadratic", seconds=fault.limit))
         case "too_slow":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from autograder.diagnosis.explain import caution_for, explain_call, explain_defi
 from autograder.diagnosis.failure import Failure
 from autograder.diagnosis.leftovers import leftover_raise
 from autograder.diagnosis.relations import describe_wrong_call, parameter_names
+from autograder.grading.allocations import find_wasteful_line
 from autograder.grading.collect import Test, body_errors
 from autograder.grading.failed_examples import FailedExample, clearest, more_failing_examples
 from autograder.grading.growth import forecast_test
@@ -235,12 +236,13 @@ class _TestRunner:
             first_calls[:] = first_calls or caller.calls
             return example.error if example else None
 
-        forecast = forecast_test(test, caller.program, run)
+        find_line = cache(partial(find_wasteful_line, test, case, caller.program))
+        forecast = forecast_test(test, caller.program, run, lambda: find_line() is not None)
         caller.scale_seconds = test.scale_seconds
         if forecast == "quadratic":
             # The first trial is the one that every machine makes, so the feedback shows that.
             caller.calls[:] = first_calls
-            fault = Fault("quadratic", limit=test.scale_seconds or 0)
+            fault = Fault("quadratic", limit=test.scale_seconds or 0, place=find_line())
             return FailedExample(case, FaultError(fault), first_calls)
         first_calls.clear()
         return None if forecast == "passes" else self._run_case(test, case)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # The first two would write files and take signals. The last collects garbage five times at its end.
 _UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "unraisableexception")
+# A test that takes a `size` holds for every size from this one up.
+SMALLEST_SIZE = 16
 
 
 @dataclass

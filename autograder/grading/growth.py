@@ -1,8 +1,9 @@
 """Foretells a test at scale from trials on smaller inputs, where the outcome is beyond doubt.
 
 The test at full size is what counts. Trials only spare the wait for it, so the machine's speed
-decides how many sizes are tried, and not the verdict. They go by CPU time and not by counted steps,
-since quadratic work can hide in one line of C, such as `list.index`.
+decides how many sizes are tried, and not the verdict. They go by CPU time, since quadratic work can
+hide from any count in one line of C, such as `list.index`. A count of allocated bytes, from
+`allocations.py`, often settles a slow answer sooner.
 """
 
 import math
@@ -11,11 +12,10 @@ from functools import partial
 from statistics import median
 from typing import Literal, NamedTuple
 
-from autograder.grading.collect import Test
+from autograder.grading.collect import SMALLEST_SIZE, Test
 from autograder.sandbox.module import SandboxedModule
 from autograder.sandbox.protocol import FaultError, StalledError
 
-_SMALLEST_SIZE = 16
 # Eight times the size is 8 times the work if it is linear, and 64 times if it is quadratic. Growth
 # counts as quadratic from this ratio, which noise alone cannot give to linear work. Over a shorter
 # span, the linear part of a quadratic answer often hides the rest.
@@ -81,22 +81,32 @@ class Scale(NamedTuple):
         if _CACHE_FACTOR * trial.seconds <= safe:
             return True
         eighth = math.ceil(size / _SPAN)
-        if eighth < _SMALLEST_SIZE or (smaller := measure(eighth)).outcome != "right":
+        if eighth < SMALLEST_SIZE or (smaller := measure(eighth)).outcome != "right":
             return False
         linear = min(trial.seconds, _LINEAR_RATIO * max(smaller.seconds - _TICK_SECONDS, 0))
         return linear * share + _CACHE_FACTOR * (trial.seconds - linear) <= safe
 
 
-def forecast_test(test: Test, program: SandboxedModule, run: RunAtSize) -> Forecast:
+def forecast_test(
+    test: Test,
+    program: SandboxedModule,
+    run: RunAtSize,
+    is_wasteful: Callable[[], bool] = lambda: False,
+) -> Forecast:
     """Say how a program would do on a test at full size, if the test has trials that can tell."""
     if not (test.sizes and test.scale_seconds):
         return "unknown"
     scale = Scale(*test.sizes, test.scale_seconds, program.limits.scale_memory_mib)
-    return forecast(scale, partial(_measure, program, run))
+    return forecast(scale, partial(_measure, program, run), is_wasteful)
 
 
-def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
+def forecast(
+    scale: Scale, measure: Callable[[int, float], Trial], is_wasteful: Callable[[], bool]
+) -> Forecast:
     """Choose trials, and judge them. `measure` takes a size and a limit in seconds.
+
+    `is_wasteful` says whether the allocations are quadratic on small inputs. An answer may treat
+    large ones otherwise, so that counts only once a large trial has proved slow.
 
     A wrong value or an error is left to the full size, so that its feedback is always the same.
     """
@@ -108,18 +118,23 @@ def forecast(scale: Scale, measure: Callable[[int, float], Trial]) -> Forecast:
         spent += trial.seconds
         return trial
 
-    first = measure(scale.trial_size, min(2 * scale.safe_seconds(scale.trial_size), longest))
+    safe = scale.safe_seconds(scale.trial_size)
+    first = measure(scale.trial_size, min(2 * safe, longest))
     if scale.is_passed_by(first, scale.trial_size, run):
         return "passes"
     if first.outcome == "other":
         return "unknown"
-    size = 2 * scale.trial_size if first.outcome == "right" else _SMALLEST_SIZE
+    if first.seconds > safe and is_wasteful():
+        return "quadratic"
+    size = 2 * scale.trial_size if first.outcome == "right" else SMALLEST_SIZE
     while size <= scale.full_size / 2 and spent <= longest:
         trial = run(size)
         if scale.is_passed_by(trial, size, run):
             return "passes"
         if trial.outcome == "other":
             break
+        if size > scale.trial_size and is_wasteful():
+            return "quadratic"
         # After a timeout, the true time is longer still.
         if _is_quadratic(size, trial.seconds, scale, run):
             return "quadratic"
@@ -141,7 +156,7 @@ def _step(seconds: float, longest: float) -> float:
 def _is_quadratic(size: int, last: float, scale: Scale, measure: Callable[[int], Trial]) -> bool:
     """Say whether a size, which took `last` seconds, took far too long beside an eighth of it."""
     eighth = math.ceil(size / _SPAN)
-    if last < _LEAST_SECONDS or eighth < _SMALLEST_SIZE:
+    if last < _LEAST_SECONDS or eighth < SMALLEST_SIZE:
         return False
     # The median ignores one noisy trial. All three follow a machine that has become slower.
     smaller = [measure(eighth) for _ in range(3)]

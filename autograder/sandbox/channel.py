@@ -39,6 +39,7 @@ class Kind(IntEnum):
     REACH = 10
     EDIT = 11
     RUN_EACH = 12
+    COUNT = 13
 
 
 _KINDS = {kind.value: kind for kind in Kind}

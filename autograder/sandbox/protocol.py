@@ -173,6 +173,21 @@ class Trace(Struct, array_like=True):
     parameters: list[_Text] = []
 
 
+class Place(Struct, array_like=True, frozen=True):
+    """A line of the student's code. `file` names their file, or is "" for the main file."""
+
+    line: int
+    function: _Text
+    file: _Text
+
+
+class Allocations(Struct, array_like=True, frozen=True):
+    """The bytes that one call allocated in all, and the line that allocated the most."""
+
+    nbytes: _Count
+    place: Place
+
+
 FaultKind = Literal[
     "raised", "syntax", "missing", "not_callable", "too_large", "threads", "skipped",
     "timeout", "too_slow", "memory", "disk", "segfault", "ended", "garbled", "stalled",
@@ -187,6 +202,8 @@ class Fault(Struct, frozen=True):
     raised: Raised | None = None
     output: str = ""
     limit: float = 0
+    # This is the line that does quadratic work, if it is known.
+    place: Place | None = None
 
 
 class FaultError(Exception):

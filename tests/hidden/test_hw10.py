@@ -128,7 +128,7 @@ def test_fm_score_of_any_machine(student):
         assert_agrees(student.fm_score, reference.fm_score, X, *parameters)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def many_features(d):
     rng, scale = np.random.default_rng(0), np.sqrt(1.6 / d)
     X, w, V = rng.normal(size=(3, d)), rng.normal(size=d) * scale, rng.normal(size=(d, 4)) * scale

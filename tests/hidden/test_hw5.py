@@ -65,7 +65,7 @@ TIED_SCORES = [
 DISTINCT, TRIAL_DISTINCT, MOST_TIED = 900_000, 200_000, 100_000
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def many_scores(size):
     """Balanced classes, with this many distinct scores and a group that shares one value.
 
@@ -78,7 +78,7 @@ def many_scores(size):
     return y_true, scores
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def at_scale(function, size):
     return function(*many_scores(size))
 

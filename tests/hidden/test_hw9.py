@@ -443,7 +443,7 @@ def test_sparse_epoch_is_stable(student):
             check_epoch(student, rows, np.array(y), theta, 0.5, 0.1, np.array([0]))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def many_features(n):
     """The features grow with the rows, so that a step that depends on d makes quadratic work."""
     rng, d = np.random.default_rng(0), 250 * n

@@ -30,6 +30,7 @@ from autograder.sandbox.packing.snapshots import BatchSnapshot, snapshot
 from autograder.sandbox.protocol import MAX_FRAMES, MAX_TEXT, Raised, Reply, Setup
 from autograder.sandbox.wire import Packed, pack, pack_for_grader, pack_many
 from autograder.sandbox.worker import imports
+from autograder.sandbox.worker.allocations import AllocationCounter
 from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.edits.service import EditService
 from autograder.sandbox.worker.inert import Inert, InertFinder
@@ -132,6 +133,7 @@ class _Worker:
             Kind.LOAD: self.load,
             Kind.CALL: self.call,
             Kind.CALLS: self.call_each,
+            Kind.COUNT: self.count,
             Kind.REACH: self.reach,
             Kind.EDIT: self.edit,
         }
@@ -238,6 +240,16 @@ class _Worker:
             replies.append(pack(_as_data(Reply(None, self.describe(error)))))
         reply.value = pack_many(replies)
         reply.changed_arguments = [] if before.is_current() else [0]
+
+    def count(
+        self, reply: Reply, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], lines: int
+    ) -> None:
+        """Make a call that may run this many lines, and reply with what it allocated."""
+        assert self.module
+        counter = AllocationCounter(self.module.filenames, lines, self.module.filename)
+        with counter.counting():
+            self.invoke(name, args, kwargs)
+        reply.value = msgspec.to_builtins(counter.result())
 
     def invoke(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         assert self.module

@@ -13,7 +13,7 @@ from tests.support import exercise_of, losses, solution
 SCALE = Scale(trial_size=150_000, full_size=900_000, seconds=30, memory_mib=2048)
 
 
-def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE):
+def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE, is_wasteful=False):
     """Return the forecast and the trials' times, for costs given by the share of the full size."""
     spent = []
 
@@ -23,7 +23,7 @@ def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE):
         spent.append(min(seconds, limit))
         return Trial("right" if seconds <= limit else "timeout", spent[-1], memory_mib(share))
 
-    return forecast(scale, measure), spent
+    return forecast(scale, measure, lambda: is_wasteful), spent
 
 
 def test_a_quick_answer_passes_on_one_trial():
@@ -52,6 +52,17 @@ def test_a_quadratic_answer_does_not_pass_because_its_trial_fits_in_the_cache(se
 def test_a_quadratic_answer_is_stopped_early(seconds):
     verdict, spent = simulate(lambda share: seconds * share**2 + 2 * share)
     assert verdict == "quadratic" and sum(spent) < 8
+
+
+@pytest.mark.parametrize("speed", [0.1, 0.5, 1, 2, 5, 15])
+def test_a_wasteful_answer_fails_soon_on_a_slow_or_a_fast_machine(speed):
+    verdict, spent = simulate(lambda share: 130 * share**2 / speed, is_wasteful=True)
+    assert verdict == "quadratic" and sum(spent) < 4
+
+
+@pytest.mark.parametrize("seconds", [0.5, 2, 4.5])
+def test_an_answer_that_is_wasteful_only_on_small_inputs_passes(seconds):
+    assert simulate(lambda share: seconds * share, is_wasteful=True)[0] == "passes"
 
 
 def test_no_speed_or_load_turns_the_verdict_of_the_full_size():
