@@ -5,12 +5,13 @@ A generated class shares more code than a real one does, so it may flatter both 
 """
 
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from unittest.mock import patch
 
 from autograder import cli
-from autograder.grading.prefetch import Prefetched
-from autograder.grading.stand_ins.known_answers import KnownAnswers
+from autograder.cli import running
 from autograder.sandbox.interpreter import can_fork
 
 
@@ -24,10 +25,20 @@ def _always_missing(owner: type, name: str) -> AbstractContextManager[object]:
     return patch.object(owner, name, miss)
 
 
+def _without_reuse(command: Callable[[], object]) -> object:
+    # These import NumPy, which must not happen before linlab has limited its threads.
+    from autograder.grading.prefetch import Prefetched
+    from autograder.grading.stand_ins.known_answers import KnownAnswers
+
+    with _always_missing(Prefetched, "has_passed_before"), _always_missing(KnownAnswers, "find"):
+        return command()
+
+
 def main() -> None:
     if not can_fork():
         sys.exit("Only forked jobs inherit the change, so this part of the benchmark needs Linux.")
-    with _always_missing(Prefetched, "has_passed_before"), _always_missing(KnownAnswers, "find"):
+    run = running.run_and_exit
+    with patch.object(running, "run_and_exit", lambda work: run(partial(_without_reuse, work))):
         cli.main()
 
 
