@@ -80,10 +80,10 @@ class Scale(NamedTuple):
             return False
         if _CACHE_FACTOR * trial.seconds <= safe:
             return True
-        eighth = math.ceil(size / _SPAN)
-        if eighth < SMALLEST_SIZE or (smaller := measure(eighth)).outcome != "right":
+        if not (smaller := _time_an_eighth(size, measure, enough=_SHORTEST_SECONDS)):
             return False
-        linear = min(trial.seconds, _LINEAR_RATIO * max(smaller.seconds - _TICK_SECONDS, 0))
+        least = max(sum(smaller) - _TICK_SECONDS, 0) / len(smaller)
+        linear = min(trial.seconds, _LINEAR_RATIO * least)
         return linear * share + _CACHE_FACTOR * (trial.seconds - linear) <= safe
 
 
@@ -155,20 +155,31 @@ def _step(seconds: float, longest: float) -> float:
 
 def _is_quadratic(size: int, last: float, scale: Scale, measure: Callable[[int], Trial]) -> bool:
     """Say whether a size, which took `last` seconds, took far too long beside an eighth of it."""
-    eighth = math.ceil(size / _SPAN)
-    if last < _LEAST_SECONDS or eighth < SMALLEST_SIZE:
-        return False
     # The median ignores one noisy trial. All three follow a machine that has become slower.
-    smaller = [measure(eighth) for _ in range(3)]
-    if any(each.outcome != "right" for each in smaller):
+    if last < _LEAST_SECONDS or not (smaller := _time_an_eighth(size, measure)):
         return False
-    earlier = median(each.seconds for each in smaller)
+    earlier = median(smaller)
     overrun = _overrun(earlier, last, size, scale)
     if overrun > _CERTAIN and last > _CERTAIN_SECONDS:
         return True
     if overrun <= _HOPELESS or last > _LONGEST_REPEAT_SECONDS:
         return False
     return _overrun(earlier, measure(size).seconds, size, scale) > _HOPELESS
+
+
+def _time_an_eighth(
+    size: int, measure: Callable[[int], Trial], enough: float = math.inf
+) -> list[float]:
+    """Return the times of three trials at an eighth of a size, or of fewer that take `enough`.
+
+    There are none if that size is too small, or if a trial is not right.
+    """
+    eighth, times = math.ceil(size / _SPAN), list[float]()
+    while eighth >= SMALLEST_SIZE and len(times) < 3 and sum(times) < enough:
+        if (trial := measure(eighth)).outcome != "right":
+            return []
+        times.append(trial.seconds)
+    return times
 
 
 def _overrun(earlier: float, last: float, size: int, scale: Scale) -> float:

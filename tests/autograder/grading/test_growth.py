@@ -34,6 +34,11 @@ def test_a_slower_linear_answer_also_needs_an_eighth_of_the_trial():
     assert simulate(lambda share: 4.5 * share) == ("passes", [0.75, 0.09])
 
 
+def test_an_eighth_that_is_too_quick_for_the_clock_is_repeated_and_spares_a_larger_trial():
+    forecast_and_times = simulate(lambda share: 0.55 * share, scale=Scale(4000, 20_000, 10, 2048))
+    assert forecast_and_times == ("passes", [0.11, 0.01, 0.01, 0.01])
+
+
 def test_a_sort_that_is_only_just_quick_enough_needs_no_larger_trial():
     verdict, spent = simulate(lambda share: 4 * share * math.log(share * 900_000, 150_000))
     assert (verdict, len(spent)) == ("passes", 2)
