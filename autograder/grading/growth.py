@@ -9,7 +9,6 @@ hide from any count in one line of C, such as `list.index`. A count of allocated
 import math
 from collections.abc import Callable
 from functools import partial
-from statistics import median
 from typing import Literal, NamedTuple
 
 from autograder.grading.collect import SMALLEST_SIZE, Test
@@ -155,10 +154,10 @@ def _step(seconds: float, longest: float) -> float:
 
 def _is_quadratic(size: int, last: float, scale: Scale, measure: Callable[[int], Trial]) -> bool:
     """Say whether a size, which took `last` seconds, took far too long beside an eighth of it."""
-    # The median ignores one noisy trial. All three follow a machine that has become slower.
     if last < _LEAST_SECONDS or not (smaller := _time_an_eighth(size, measure)):
         return False
-    earlier = median(smaller)
+    # The slowest is the likeliest to have met the same load as the larger size did.
+    earlier = max(smaller)
     overrun = _overrun(earlier, last, size, scale)
     if overrun > _CERTAIN and last > _CERTAIN_SECONDS:
         return True

@@ -106,10 +106,10 @@ def test_noise_and_a_linear_part_seldom_make_a_quadratic_answer_wait_for_the_ful
         simulate(lambda share: (250 * share**2 + 6 * share) * rng.uniform(1, 1.6))[0]
         for _ in range(1000)
     ]
-    assert verdicts.count("quadratic") > 930
+    assert verdicts.count("quadratic") > 800
 
 
-def test_one_slow_trial_at_an_eighth_of_the_size_is_outvoted():
+def test_one_slow_trial_at_an_eighth_of_the_size_only_delays_the_verdict():
     tried = []
 
     def seconds_at(share):
@@ -118,7 +118,13 @@ def test_one_slow_trial_at_an_eighth_of_the_size_is_outvoted():
         return 270 * share**2 + 3 * share + 0.1 * is_first_eighth
 
     verdict, spent = simulate(seconds_at)
-    assert verdict == "quadratic" and max(spent) < 2.5
+    assert verdict == "quadratic" and max(spent) < 5
+
+
+def test_heavy_noise_hardly_ever_makes_a_slow_right_answer_look_quadratic():
+    rng = random.Random(0)
+    verdicts = [simulate(lambda share: 10 * share**1.1 * rng.uniform(1, 4))[0] for _ in range(5000)]
+    assert verdicts.count("quadratic") < 20
 
 
 def test_a_machine_that_slows_down_is_not_taken_for_growth():
