@@ -24,3 +24,5 @@ class Failure:
     raised_on: tuple[int, ...] = ()
     # This function has the student's code, but reached the stub's `raise NotImplementedError`.
     leftover_in: str | None = None
+    # This line of the main file makes the answer quadratic, by a count of what it allocates.
+    wasteful_line: int | None = None

@@ -279,7 +279,10 @@ def _describe_example(
         caution = caution_for(error.fault, calls[-1].name, program)
         exhausted = test.name if is_exhausted else None
         lines = error.fault.raised.lines_of_main_file if error.fault.raised else ()
-        return Failure(status, message, evidence, exhausted, caution=caution, raised_on=lines)
+        failure = Failure(status, message, evidence, exhausted, caution=caution, raised_on=lines)
+        if (place := error.fault.place) and not place.file:
+            failure.wasteful_line = place.line
+        return failure
     broken = explain_definition(test.exercise, program)
     if broken:
         evidence.traceback = list(broken.traceback)

@@ -2,11 +2,12 @@
 
 import copy
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from functools import cached_property, partial
 from typing import Any
 
+from autograder.diagnosis.failure import Failure
 from autograder.diagnosis.matching import Diagnoser
 from autograder.diagnosis.signatures import Outcome, returned, same_outcome
 from autograder.grading.attempt import Try
@@ -59,7 +60,7 @@ class Locator:
                 edited = EditedProgram(program, result.code, _working_exercises(result, results))
                 self._search(edited, result)
             if not result.lines and best.attempt.failure:
-                _point_at_the_crash(result, best.attempt.failure.raised_on)
+                _point_at_the_fault(result, best.attempt.failure)
 
     def _search(self, edited: EditedProgram, result: ExerciseResult) -> None:
         tests = [test for test in self._suite.tests[result.name] if not test.scale_seconds]
@@ -117,10 +118,13 @@ class Locator:
         return NotedReference(self._suite.assignment.reference_source())
 
 
-def _point_at_the_crash(result: ExerciseResult, raised_on: Sequence[int]) -> None:
-    """Make the innermost of the function's own lines in a traceback the suspect."""
+def _point_at_the_fault(result: ExerciseResult, failure: Failure) -> None:
+    """Make the suspect a wasteful line, or the innermost of the function's own in a traceback."""
     shown = _lines_shown(result)
-    result.lines = [line for line in raised_on if line in shown][-1:]
+    if failure.wasteful_line in shown:
+        result.lines = [failure.wasteful_line]
+        return
+    result.lines = [line for line in failure.raised_on if line in shown][-1:]
     result.clues[:0] = [Message("clue.raises", line=line) for line in result.lines]
 
 

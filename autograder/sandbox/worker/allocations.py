@@ -37,7 +37,8 @@ class AllocationCounter(StepCounter):
     def result(self) -> Allocations:
         """Return the total, and the line that allocated the most."""
         counts = self._bytes_by_line
-        line, function, file = max(counts, key=counts.__getitem__, default=self._running)
+        line, name, file = max(counts, key=counts.__getitem__, default=self._running)
+        function = name.partition(".<locals>.<")[0]  # A comprehension is named for its function.
         place = Place(line, function[:MAX_TEXT], "" if file == self._main else file[:MAX_TEXT])
         return Allocations(counts.total(), place)
 
@@ -50,5 +51,5 @@ class AllocationCounter(StepCounter):
         # After a return, the rest of the caller's line runs with no event of its own.
         running = frame.f_back if event == "return" else frame
         if running and (code := running.f_code).co_filename in self._files:
-            self._running = running.f_lineno or 0, code.co_name, code.co_filename
+            self._running = running.f_lineno or 0, code.co_qualname, code.co_filename
         return super()._on_event(frame, event, value)

@@ -37,6 +37,8 @@ def every_pair(x):
     return sum(a < b for a in x for b in x)
 def raises(x):
     raise ValueError
+def in_a_comprehension(x):
+    return [np.count_nonzero(x > value) for value in x]
 """
 
 
@@ -62,6 +64,7 @@ def count(sandbox):
         ("slices", 4, 11, "slices"),
         ("after_a_helper", 8, 16, "after_a_helper"),
         ("in_a_helper", 8, 20, "copy"),
+        ("in_a_comprehension", 1, 26, "in_a_comprehension"),
     ],
 )
 def test_a_count_has_the_bytes_and_their_line(count, name, bytes_a_pair, line, function):
@@ -109,7 +112,7 @@ def test_nothing_is_counted_below_the_smallest_size():
     assert find(lambda n: n**3 * 10**6, trial_size=1000) is None
 
 
-def test_feedback_quotes_the_line_that_copies(grade):
+def test_feedback_quotes_and_marks_the_line_that_copies(grade):
     body = """
     for i in order:
         indices, values = rows[i]
@@ -120,7 +123,9 @@ def test_feedback_quotes_the_line_that_copies(grade):
     return np.array(theta, dtype=float)
     """
     source = solution("hw9", sparse_sgd_epoch=body, train_ctr_model="raise NotImplementedError")
-    epoch = exercise_of(grade(source, "hw9"), "sparse_sgd_epoch")
+    epoch = exercise_of(grade(source, "hw9", locate=True), "sparse_sgd_epoch")
     assert (epoch.status, epoch.score, epoch.mistake) == ("timeout", 12, "copies_at_each_step")
     [quote] = epoch.evidence.traceback
     assert quote.endswith("in sparse_sgd_epoch: theta = np.array(theta, dtype=float)")
+    [line] = epoch.lines
+    assert source.splitlines()[line - 1].strip() == "theta = np.array(theta, dtype=float)"
