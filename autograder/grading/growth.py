@@ -66,6 +66,10 @@ class Scale(NamedTuple):
         """Return the time at this size from which even quadratic growth stays within the limit."""
         return self.seconds * (size / self.full_size) ** 2
 
+    def is_quick(self, trial: Trial, size: int) -> bool:
+        """Say whether even quadratic work that outgrows the cache would stay within the limit."""
+        return _CACHE_FACTOR * trial.seconds <= self.safe_seconds(size)
+
     def is_passed_by(self, trial: Trial, size: int, measure: Callable[[int], Trial]) -> bool:
         """Say whether a trial is right, large enough to show other faults, and cheap enough.
 
@@ -77,7 +81,7 @@ class Scale(NamedTuple):
             return False
         if trial.memory_mib > self.memory_mib * share:
             return False
-        if _CACHE_FACTOR * trial.seconds <= safe:
+        if self.is_quick(trial, size):
             return True
         if not (smaller := _time_an_eighth(size, measure, enough=_SHORTEST_SECONDS)):
             return False
@@ -104,8 +108,8 @@ def forecast(
 ) -> Forecast:
     """Choose trials, and judge them. `measure` takes a size and a limit in seconds.
 
-    `is_wasteful` says whether the allocations are quadratic on small inputs. An answer may treat
-    large ones otherwise, so that counts only once a large trial has proved slow.
+    `is_wasteful` says whether the allocations are quadratic. An array that is never written costs
+    nothing, so that counts only once a large trial has proved slow.
 
     A wrong value or an error is left to the full size, so that its feedback is always the same.
     """
@@ -132,7 +136,7 @@ def forecast(
             return "passes"
         if trial.outcome == "other":
             break
-        if size > scale.trial_size and is_wasteful():
+        if size > scale.trial_size and not scale.is_quick(trial, size) and is_wasteful():
             return "quadratic"
         # After a timeout, the true time is longer still.
         if _is_quadratic(size, trial.seconds, scale, run):

@@ -181,11 +181,19 @@ class Place(Struct, array_like=True, frozen=True):
     file: _Text
 
 
-class Allocations(Struct, array_like=True, frozen=True):
-    """The bytes that one call allocated in all, and the line that allocated the most."""
+class Tally(Struct, array_like=True):
+    """What one line allocated: the bytes in all, on how many passes, and on the latest of them."""
 
-    nbytes: _Count
-    place: Place
+    nbytes: _Count = 0
+    passes: _Count = 0
+    latest: _Count = 0
+
+
+class Allocations(Struct, array_like=True, frozen=True):
+    """What the lines of one call allocated. It is incomplete if the call was stopped."""
+
+    lines: list[tuple[Place, Tally]]
+    is_complete: bool
 
 
 FaultKind = Literal[

@@ -1,55 +1,65 @@
 """Counts the memory that each line of the student's code allocates in one call."""
 
 import tracemalloc
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any
 
-from autograder.sandbox.protocol import MAX_TEXT, Allocations, Place
-from autograder.sandbox.worker.edits.tracing import StepCounter
+from autograder.sandbox.protocol import MAX_TEXT, Allocations, Place, Tally
+from autograder.sandbox.worker.edits.tracing import OutOfSteps, StepCounter
 
-# A smaller rise is only a few Python objects, which would hide the arrays in plain-Python code.
+# A smaller rise is only a few Python objects, and no array of any size.
 _LEAST_BYTES = 1024
 
 
 class AllocationCounter(StepCounter):
-    """Adds up how far the memory in use rises while each line runs, even if it is freed again."""
+    """Adds up how far the memory in use rises while each line runs, even if it is freed again.
 
-    def __init__(self, files: set[str], limit: int, main: str) -> None:
+    It stops the code after `limit` lines, or once one line has allocated on `most_passes` passes.
+    """
+
+    def __init__(self, files: set[str], limit: int, most_passes: int, main: str) -> None:
         super().__init__(files, limit)
-        self._main = main
-        self._bytes_by_line = Counter[tuple[int, str, str]]()
+        self._most_passes, self._main = most_passes, main
+        self._tallies = defaultdict[tuple[int, str, str], Tally](Tally)
         self._running = 0, "", main
         self._in_use = 0
+        self._is_complete = False
 
     @contextmanager
     def counting(self) -> Iterator[None]:
-        """Follow what this thread runs inside the block, and what it allocates."""
+        """Follow what this thread runs inside the block, which ends quietly at the limit."""
         tracemalloc.start()
         try:
-            with super().counting():
+            with suppress(OutOfSteps), super().counting():
                 yield
+                self._is_complete = self.steps <= self._limit
         finally:
             tracemalloc.stop()
 
     def result(self) -> Allocations:
-        """Return the total, and the line that allocated the most."""
-        counts = self._bytes_by_line
-        line, name, file = max(counts, key=counts.__getitem__, default=self._running)
-        function = name.partition(".<locals>.<")[0]  # A comprehension is named for its function.
-        place = Place(line, function[:MAX_TEXT], "" if file == self._main else file[:MAX_TEXT])
-        return Allocations(counts.total(), place)
+        """Return what has been counted."""
+        lines = [
+            (Place(line, function[:MAX_TEXT], "" if file == self._main else file[:MAX_TEXT]), tally)
+            for (line, function, file), tally in self._tallies.items()
+        ]
+        return Allocations(lines, self._is_complete)
 
     def _on_event(self, frame: FrameType, event: str, value: Any) -> Any:
         in_use, peak = tracemalloc.get_traced_memory()
         tracemalloc.reset_peak()
         if (rise := peak - self._in_use) >= _LEAST_BYTES:
-            self._bytes_by_line[self._running] += rise
+            tally = self._tallies[self._running]
+            tally.nbytes, tally.passes, tally.latest = tally.nbytes + rise, tally.passes + 1, rise
+            if tally.passes >= self._most_passes:
+                self._limit = 0
         self._in_use = in_use
         # After a return, the rest of the caller's line runs with no event of its own.
         running = frame.f_back if event == "return" else frame
         if running and (code := running.f_code).co_filename in self._files:
-            self._running = running.f_lineno or 0, code.co_qualname, code.co_filename
+            # A comprehension's line counts as one of the function that holds it.
+            function = code.co_qualname.partition(".<locals>.<")[0]
+            self._running = running.f_lineno or 0, function, code.co_filename
         return super()._on_event(frame, event, value)

@@ -241,14 +241,12 @@ class _Worker:
         reply.value = pack_many(replies)
         reply.changed_arguments = [] if before.is_current() else [0]
 
-    def count(
-        self, reply: Reply, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], lines: int
-    ) -> None:
-        """Make a call that may run this many lines, and reply with what it allocated."""
+    def count(self, reply: Reply, call: tuple[Any, ...], lines: int, passes: int) -> None:
+        """Make a call, stop it as `AllocationCounter` does, and reply with what it allocated."""
         assert self.module
-        counter = AllocationCounter(self.module.filenames, lines, self.module.filename)
+        counter = AllocationCounter(self.module.filenames, lines, passes, self.module.filename)
         with counter.counting():
-            self.invoke(name, args, kwargs)
+            self.invoke(*call)
         reply.value = msgspec.to_builtins(counter.result())
 
     def invoke(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

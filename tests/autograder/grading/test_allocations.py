@@ -1,115 +1,123 @@
 """Counts of allocated bytes, which find the line that makes an answer quadratic."""
 
-import math
+from textwrap import dedent, indent
 
 import numpy as np
 import pytest
 
-from autograder.grading.allocations import count_allocations, wasteful_line
+from autograder.grading.allocations import find_wasteful_line
 from autograder.grading.collect import Test as CollectedTest
 from autograder.sandbox.module import Limits, SandboxedModule
-from autograder.sandbox.protocol import Allocations, Place
 from tests.support import exercise_of, solution
 
-PLACE = Place(7, "work", "")
-SOURCE = """\
+HELPERS = """
 import numpy as np
-def in_place(x):
-    for index in range(len(x)):
-        x[index] = float(str(x[:index][-1:].size))
-def masks(x):
-    for value in x:
-        found = x >= value
-def slices(x):
-    rest = x.tolist()
-    while rest:
-        rest = rest[1:]
 def same(x):
     return x
-def after_a_helper(x):
-    for value in x:
-        y = same(x) * value
-def in_a_helper(x):
-    return [copy(x)[0] for _ in x]
-def copy(x):
-    return x.copy()
-def every_pair(x):
-    return sum(a < b for a in x for b in x)
-def raises(x):
-    raise ValueError
-def in_a_comprehension(x):
-    return [np.count_nonzero(x > value) for value in x]
+def copied(x):
+    return x.copy()  # in a helper
 """
+WASTEFUL = {
+    "a mask": """
+        for value in x:
+            found = (x >= value).sum()  # blame
+    """,
+    "a list's slices": """
+        rest = x.tolist()
+        while rest:
+            rest = rest[1:]  # blame
+    """,
+    "a comprehension": """
+        return [0] + [np.count_nonzero(x > value) for value in x]  # blame
+    """,
+    "the rest of a line after a helper": """
+        for value in x:
+            y = same(x) * value  # blame
+    """,
+    "the worse of two lines": """
+        for value in x:
+            found = x >= value
+            y = x * value  # blame
+    """,
+    "chunks against the whole": """
+        for start in range(0, len(x), 200):
+            found = x[start : start + 200, None] > x  # blame
+    """,
+}
+LEFT_TO_THE_CLOCK = {
+    "views and numbers": """
+        return [float(x[:index].size) for index in range(len(x))]
+    """,
+    "windows larger than the small sizes": """
+        for index in range(len(x)):
+            y = x[index : index + 60_000] * 2
+    """,
+    "sums from the start of a block": """
+        for index in range(len(x)):
+            y = x[index - index % 30_000 : index] * 2
+    """,
+    "another method for all but the largest inputs": """
+        for value in x if len(x) < 100_000 else ():
+            y = x * value
+    """,
+    "a bounded number of passes": """
+        for value in x[:4000]:
+            y = x * value
+    """,
+    "recursion on halves": """
+        y = np.concatenate([x, np.zeros(1000)])
+        return len(x) < 2 or work(x[::2]) + work(x[1::2])
+    """,
+    "too few bytes to pass the limit": """
+        for value in x[::100]:
+            found = x >= value
+    """,
+    "loops within loops": """
+        return sum(a < b for a in x for b in x)
+    """,
+    "an error": """
+        for index in range(100):
+            y = x * 2
+        raise ValueError
+    """,
+}
 
 
 @pytest.fixture
-def count(sandbox):
-    with SandboxedModule(sandbox[0], SOURCE, "sample", [], Limits()) as program:
+def blame(sandbox):
+    """Gives the function and the text of the line that is blamed for a body, or None."""
 
-        def count(name, size):
-            def body(student, size):
-                getattr(student, name)(np.arange(size, dtype=float))
-                pytest.fail("The body should end at its first call.")
+    def at_scale(student, size):
+        student.work(np.arange(size, dtype=float))
 
-            test = CollectedTest("test_at_scale", "", name, 1, 30, body)
-            return count_allocations(test, {}, program, 10, size)
+    def blame(body, trial_size=64_000):
+        source = HELPERS + "def work(x):" + indent(dedent(body), "    ")
+        test = CollectedTest("at_scale", "", "work", 1, 10, at_scale, sizes=(trial_size, 400_000))
+        with SandboxedModule(sandbox[0], source, "sample", [], Limits()) as program:
+            place = find_wasteful_line(test, {}, program)
+        return place and (place.function, source.splitlines()[place.line - 1])
 
-        yield count
-
-
-@pytest.mark.parametrize(
-    ("name", "bytes_a_pair", "line", "function"),
-    [
-        ("masks", 1, 7, "masks"),
-        ("slices", 4, 11, "slices"),
-        ("after_a_helper", 8, 16, "after_a_helper"),
-        ("in_a_helper", 8, 20, "copy"),
-        ("in_a_comprehension", 1, 26, "in_a_comprehension"),
-    ],
-)
-def test_a_count_has_the_bytes_and_their_line(count, name, bytes_a_pair, line, function):
-    counted = count(name, 4000)
-    assert counted.nbytes == pytest.approx(bytes_a_pair * 4000**2, rel=0.1)
-    assert counted.place == Place(line, function, "")
+    return blame
 
 
-def test_views_and_small_objects_count_for_nothing(count):
-    assert count("in_place", 4000).nbytes < 10_000
+@pytest.mark.parametrize("kind", WASTEFUL)
+def test_the_wasteful_line_is_found(blame, kind):
+    function, line = blame(WASTEFUL[kind])
+    assert function == "work" and line.endswith("# blame")
 
 
-@pytest.mark.parametrize("name", ["every_pair", "raises", "missing"])
-def test_a_call_that_runs_too_many_lines_or_fails_has_no_count(count, name):
-    assert count(name, 500) is None
-    assert count("masks", 2000).place.line == 7
+def test_a_helper_s_line_is_blamed_for_its_own_copy(blame):
+    function, line = blame("\nreturn [copied(x)[0] for _ in x]")
+    assert function == "copied" and line.endswith("# in a helper")
 
 
-def find(nbytes, trial_size=200_000):
-    return wasteful_line(trial_size, 900_000, 30, lambda n: Allocations(round(nbytes(n)), PLACE))
+@pytest.mark.parametrize("kind", LEFT_TO_THE_CLOCK)
+def test_other_answers_are_left_to_the_clock(blame, kind):
+    assert blame(LEFT_TO_THE_CLOCK[kind]) is None
 
 
-@pytest.mark.parametrize(
-    "nbytes", [lambda n: n**2, lambda n: n**2 + 70_000 * n, lambda n: n**3 / 100]
-)
-def test_quadratic_bytes_are_found_behind_any_linear_part(nbytes):
-    assert find(nbytes) == PLACE
-
-
-@pytest.mark.parametrize(
-    "nbytes",
-    [
-        pytest.param(lambda n: 10**6 * n, id="linear"),
-        pytest.param(lambda n: 1000 * n * math.log2(n), id="a sort that copies"),
-        pytest.param(lambda n: 8 * n * min(n, 4096), id="all pairs within blocks"),
-        pytest.param(lambda n: 8 * n**2 if n <= 20_000 else 100 * n, id="all pairs if few"),
-        pytest.param(lambda n: n**2 / 10, id="quadratic but within the limit"),
-    ],
-)
-def test_other_answers_are_left_to_the_clock(nbytes):
-    assert find(nbytes) is None
-
-
-def test_nothing_is_counted_below_the_smallest_size():
-    assert find(lambda n: n**3 * 10**6, trial_size=1000) is None
+def test_nothing_is_counted_if_a_size_would_be_below_the_smallest(blame):
+    assert blame(WASTEFUL["the worse of two lines"], trial_size=400) is None
 
 
 def test_feedback_quotes_and_marks_the_line_that_copies(grade):

@@ -66,8 +66,13 @@ def test_a_wasteful_answer_fails_soon_on_a_slow_or_a_fast_machine(speed):
 
 
 @pytest.mark.parametrize("seconds", [0.5, 2, 4.5])
-def test_an_answer_that_is_wasteful_only_on_small_inputs_passes(seconds):
+def test_a_wasteful_answer_that_is_quick_all_the_same_passes(seconds):
     assert simulate(lambda share: seconds * share, is_wasteful=True)[0] == "passes"
+
+
+def test_a_quick_wasteful_answer_is_not_stopped_for_its_memory():
+    verdict, _ = simulate(lambda share: share, lambda share: 2100 * share, is_wasteful=True)
+    assert verdict == "unknown"
 
 
 def test_no_speed_or_load_turns_the_verdict_of_the_full_size():
