@@ -64,6 +64,16 @@ LEFT_TO_THE_CLOCK = {
         for value in x[:4000]:
             y = x * value
     """,
+    "a few passes over the whole, and many over a part": """
+        for index in range(len(x)):
+            y = x[: len(x) if index < 20 else 2000] * 2
+    """,
+    "too many lines to count": """
+        for index, value in enumerate(x):
+            y = x * value
+            for _ in range(60 * (index > 20)):
+                y = None
+    """,
     "recursion on halves": """
         y = np.concatenate([x, np.zeros(1000)])
         return len(x) < 2 or work(x[::2]) + work(x[1::2])
