@@ -18,7 +18,7 @@ from autograder.sandbox.module import SandboxedModule
 from autograder.sandbox.protocol import Allocations, Fault, FaultError, Place, StalledError, Tally
 
 # A call's opening ends after this many lines, or once a line has allocated on this many passes.
-_OPENING_LINES, _OPENING_PASSES = 200, 10
+_OPENING_LINES, _OPENING_PASSES = 200, 6
 # A line is a suspect if it allocates on this many passes of an opening, and on the latest at least
 # this many bytes for each unit of size.
 _LEAST_PASSES, _LEAST_BYTES = 3, 1 / 16

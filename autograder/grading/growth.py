@@ -108,8 +108,8 @@ def forecast(
 ) -> Forecast:
     """Choose trials, and judge them. `measure` takes a size and a limit in seconds.
 
-    `is_wasteful` says whether the allocations are quadratic. An array that is never written costs
-    nothing, so that counts only once a large trial has proved slow.
+    `is_wasteful` says whether the allocations are quadratic. That is partly an extrapolation,
+    so it counts only once a large trial has proved slow.
 
     A wrong value or an error is left to the full size, so that its feedback is always the same.
     """

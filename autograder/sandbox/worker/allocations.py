@@ -4,6 +4,7 @@ import tracemalloc
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from time import perf_counter
 from types import FrameType
 from typing import Any
 
@@ -12,6 +13,8 @@ from autograder.sandbox.worker.edits.tracing import OutOfSteps, StepCounter
 
 # A smaller rise is only a few Python objects, and no array of any size.
 _LEAST_BYTES = 1024
+# Memory that is taken faster than this was never written, as with `np.empty`, and costs no time.
+_MOST_BYTES_A_SECOND = 200 * 10**9
 
 
 class AllocationCounter(StepCounter):
@@ -25,7 +28,7 @@ class AllocationCounter(StepCounter):
         self._most_passes, self._main = most_passes, main
         self._tallies = defaultdict[tuple[int, str, str], Tally](Tally)
         self._running = 0, "", main
-        self._in_use = 0
+        self._in_use, self._began = 0, perf_counter()
         self._is_complete = False
 
     @contextmanager
@@ -50,12 +53,13 @@ class AllocationCounter(StepCounter):
     def _on_event(self, frame: FrameType, event: str, value: Any) -> Any:
         in_use, peak = tracemalloc.get_traced_memory()
         tracemalloc.reset_peak()
-        if (rise := peak - self._in_use) >= _LEAST_BYTES:
+        rise, seconds = peak - self._in_use, perf_counter() - self._began
+        if _LEAST_BYTES <= rise <= _MOST_BYTES_A_SECOND * seconds:
             tally = self._tallies[self._running]
             tally.nbytes, tally.passes, tally.latest = tally.nbytes + rise, tally.passes + 1, rise
             if tally.passes >= self._most_passes:
                 self._limit = 0
-        self._in_use = in_use
+        self._in_use, self._began = in_use, perf_counter()
         # After a return, the rest of the caller's line runs with no event of its own.
         running = frame.f_back if event == "return" else frame
         if running and (code := running.f_code).co_filename in self._files:

@@ -40,8 +40,8 @@ WASTEFUL = {
             y = x * value  # blame
     """,
     "chunks against the whole": """
-        for start in range(0, len(x), 200):
-            found = x[start : start + 200, None] > x  # blame
+        for start in range(0, len(x), 100):
+            found = x[start : start + 100, None] > x  # blame
     """,
 }
 LEFT_TO_THE_CLOCK = {
@@ -73,6 +73,10 @@ LEFT_TO_THE_CLOCK = {
             y = x * value
             for _ in range(60 * (index > 20)):
                 y = None
+    """,
+    "an array that is not written": """
+        for index in range(len(x)):
+            y = np.empty(8 * len(x)).size
     """,
     "recursion on halves": """
         y = np.concatenate([x, np.zeros(1000)])
