@@ -30,7 +30,7 @@ from autograder.sandbox.protocol import FaultError, StalledError
 from autograder.submissions.submission import Submission
 
 _T = TypeVar("_T")
-# An attempt with one of these statuses counts only if a new worker made it, call by call.
+# An attempt with one of these statuses counts only if it was made on a fresh load, call by call.
 _CONFIRMED = ("failed", "error", "crashed")
 
 
@@ -129,7 +129,7 @@ class GradingRun:
             return
         if self.sheet:  # An answer is one line, and an edit of a number is no near miss.
             return
-        self.program.stop()
+        self.program.unload()
         try:
             self._again_if_stalled(partial(self._tools.locator.locate, best, self.results))
         except Exception:  # The verdicts are in, and no fault in the search may take them away.
@@ -163,10 +163,10 @@ class GradingRun:
         return [] if is_singly else self._tools.recorder.runs(exercise.name)
 
     def _first_attempt(self, exercise: Exercise) -> tuple[Attempt, bool]:
-        """Run an exercise's tests once, and say whether the worker had made no other call."""
+        """Run an exercise's tests once, and say whether the program had made no other call."""
         if exercise.name not in self._first_attempts:
             if self._tools.suite.tests[exercise.name][0].scale_seconds:
-                self.program.stop()  # A new worker costs less than confirming a failure at scale.
+                self.program.unload()  # This costs less than confirming a failure at scale.
             is_used = bool(self._first_attempts) and self.program.is_running
             batches = self._batches(exercise)
             attempt = self.attempt(exercise, self.program, batches)
@@ -174,27 +174,27 @@ class GradingRun:
         return self._first_attempts[exercise.name]
 
     def make_way(self) -> None:
-        """Stop the worker for another. It first makes the quick attempts that remain."""
+        """Unload the program for another. It first makes the quick attempts that remain."""
         for name, exercise in self.exercises.items():
             tests = self._tools.suite.tests[name]
             is_quick = self._batches(exercise) and not any(test.scale_seconds for test in tests)
             is_due = is_quick and name not in self.results and self.program.is_running
             if is_due and self._first_attempt(exercise)[0].result.status in _CONFIRMED:
                 self.exercises_called_by(name)
-        self.program.stop()
+        self.program.unload()
 
     def _confirm(self, exercise: Exercise, attempt: Attempt) -> Attempt:
-        """Repeat a failure in a new worker, since other calls may have left a bad state."""
+        """Repeat a failure on a fresh load, since other calls may have left a bad state."""
         if attempt.result.status not in _CONFIRMED:
             return attempt
-        self.program.stop()
+        self.program.unload()
         return self.attempt(exercise, self.program)
 
     def _set_later_work_aside(self, exercise: Exercise, first: Try) -> Try:
         """Try a wrong answer without the statements after it, and return the best try."""
         best = first
         for reading in self.other_readings(first):
-            with reading:
+            with reading.unloaded_after():
                 other = self.diagnose(self.attempt(exercise, reading), reading, reading)
             best = other if other.rank > best.rank else best
             if best.result.status == "passed":
@@ -207,7 +207,7 @@ class GradingRun:
         for reading in readings_down_to(self.program, name) if tried.is_wrong else ():
             # A timeout is slow to repeat, so it takes some sign that later work is the cause.
             if tried.result.status != "timeout" or changes_a_name(reading, name):
-                self.program.stop()
+                self.program.unload()
                 yield reading
 
     def reading_of(self, name: str) -> SandboxedModule:

@@ -40,6 +40,7 @@ class Kind(IntEnum):
     EDIT = 11
     RUN_EACH = 12
     COUNT = 13
+    UNLOAD = 14
 
 
 _KINDS = {kind.value: kind for kind in Kind}

@@ -86,6 +86,8 @@ class SandboxedModule:
         setup = Setup(module, self.wanted, only_needed, dict.fromkeys(self.stand_ins))
         self.loader = Loader(source, self.files, setup, limits.call_seconds, limits.load_seconds)
         self._is_quick = True
+        # This holds any worker that was unloaded and kept. The module's copies share the list.
+        self._idle: list[RemoteWorker] = []
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -127,7 +129,7 @@ class SandboxedModule:
         return other
 
     def copy(self) -> "SandboxedModule":
-        """Return a copy that starts workers of its own."""
+        """Return a copy that loads the submission for itself."""
         other = copy.copy(self)
         other.loader = self.loader.copy()
         other._start_afresh()
@@ -240,11 +242,49 @@ class SandboxedModule:
             self.stop()
 
     def stop(self) -> None:
-        """End the worker. The next call starts a new one."""
+        """End the worker, and any that `unload` has kept. The next call starts a new one."""
+        self._end_worker()
+        self._end_idle_worker()
+
+    def unload(self) -> None:
+        """Discard the submission's state, so that the next call finds it freshly loaded.
+
+        That costs far less than a new worker. So if the code has left nothing else behind, its
+        worker is kept for this module or a copy, until one of them is stopped.
+        """
+        if (worker := self._worker) and worker.alive and worker.unload():
+            self._end_idle_worker()
+            self._idle.append(worker)
+            self._forget_worker()
+        self._end_worker()
+
+    @contextmanager
+    def unloaded_after(self) -> Iterator[Self]:
+        """Unload a copy when the block ends. Stopping the original ends any worker that is kept."""
+        try:
+            yield self
+        finally:
+            self.unload()
+
+    def _end_worker(self) -> None:
         if self._worker:
             self._worker.close()
-            self._charged_before, self._worker = self.charged, None
-            self._crowded_calls = 0
+            self._forget_worker()
+
+    def _forget_worker(self) -> None:
+        self._charged_before, self._worker, self._crowded_calls = self.charged, None, 0
+
+    def _end_idle_worker(self) -> None:
+        if self._idle:
+            self._idle.pop().close()
+
+    def _empty_worker(self, memory_mib: int) -> RemoteWorker:
+        """Return the worker that `unload` kept if it will do, or else a new one."""
+        if self._idle and self._idle[0].take_over(memory_mib, self.stand_ins, self._recall):
+            self._charged_before -= self._idle[0].charged
+            return self._idle.pop()
+        self._end_idle_worker()
+        return RemoteWorker(self.launcher, memory_mib, self.stand_ins, self._recall)
 
     def reachable(self, names: Iterable[str]) -> set[str]:
         """Return these names, and all that their definitions may use, directly or not."""
@@ -268,9 +308,8 @@ class SandboxedModule:
             return self._worker
         began = self.charged
         while self.loader.unparsable is None:
-            self.stop()
-            worker = RemoteWorker(self.launcher, memory_mib, self.stand_ins, self._recall)
-            self._worker = worker
+            self._end_worker()
+            self._worker = worker = self._empty_worker(memory_mib)
             if self.loader.load(worker, lambda: self.charged - began):
                 self._deadline += self.charged - began
                 self._reloading += self.charged - began

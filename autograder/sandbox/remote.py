@@ -29,6 +29,7 @@ from autograder.sandbox.wire import Packed, WireError, unpack
 
 _SEGFAULT_CODES = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGILL, -signal.SIGFPE, 0xC0000005)
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+_UNLOAD_SECONDS = 1
 _KINDS_OF_ERROR: dict[str, FaultKind] = {
     "MemoryError": "memory",
     "MissingFunctionError": "missing",
@@ -84,6 +85,25 @@ class RemoteWorker:
     def comes_to_rest(self, seconds: float) -> bool:
         """Wait until all the worker's threads sleep. Return False if they use this much CPU."""
         return self._watchdog.comes_to_rest(seconds)
+
+    def unload(self) -> bool:
+        """Have the worker discard its submission, and say whether it is as good as new."""
+        try:
+            return self.request(Kind.UNLOAD, (), _UNLOAD_SECONDS).value is True
+        except (FaultError, StalledError):
+            return False
+
+    def take_over(
+        self, memory_mib: int, stand_ins: Mapping[str, Callable[..., Any]], recall: Recall | None
+    ) -> bool:
+        """Give an unloaded worker these stand-ins, or return False if it may not have them.
+
+        Code could hide a stand-in's answers in its process, so a worker never loses a stand-in.
+        """
+        if memory_mib != self.memory_mib or not self._channel.named.keys() <= stand_ins.keys():
+            return False
+        self._channel.named, self._channel.recall = stand_ins, recall
+        return True
 
     def request(self, kind: Kind, body: object, seconds: float) -> Reply:
         """Send a request that may take `seconds`, and return its reply or raise FaultError."""

@@ -55,7 +55,7 @@ class Locator:
             # Whatever the student's code does to the search, its verdict and its code stand.
             with ExitStack() as stack, suppress(FaultError, OutOfWork):
                 program = stack.enter_context(best.helping()).program if best.helping else reading
-                stack.callback(program.stop)
+                stack.callback(program.unload)
                 stack.enter_context(warnings.catch_warnings(action="ignore"))
                 edited = EditedProgram(program, result.code, _working_exercises(result, results))
                 self._search(edited, result)

@@ -116,10 +116,8 @@ class StandIns:
 
         stand_ins = {name: partial(answer, name) for name in (*failing, *passing)}
         parameters = {name: list(self._parameters_of(name)) for name in failing}
-        with (
-            self._reference_for(program) as reference,
-            program.with_stand_ins(stand_ins, parameters, mimics=mimics, recall=recall) as helped,
-        ):
+        helped = program.with_stand_ins(stand_ins, parameters, mimics=mimics, recall=recall)
+        with self._reference_for(program) as reference, helped.unloaded_after():
             reference.allow(program.limits.exercise_seconds + scale_seconds)
             yield Helped(helped, asked, calls, extended)
 

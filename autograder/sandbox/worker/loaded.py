@@ -1,8 +1,11 @@
 """Holds a submission's module inside a worker. The grader fills it one statement at a time."""
 
 import builtins
+import gc
+import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from functools import partial
 from types import CodeType, ModuleType
 from typing import Any
@@ -11,7 +14,8 @@ from autograder.sandbox.protocol import Setup
 from autograder.sandbox.worker import own_files
 from autograder.sandbox.worker.functions import is_answer, is_own, reached_exercises
 from autograder.sandbox.worker.inert import Inert
-from autograder.sandbox.worker.redirect import redirect
+from autograder.sandbox.worker.side_effects import is_self_contained, settings_restored
+from autograder.sandbox.worker.stand_ins.redirect import redirect
 from autograder.sandbox.worker.statements import KEEP_VALUE
 
 _ABSENT = object()
@@ -36,20 +40,25 @@ class LoadedModule:
         call_back: Callable[..., Any],
     ) -> None:
         self._setup, self._code, self._call_back = setup, code, call_back
+        self._undo = ExitStack()
+        self._undo.enter_context(settings_restored())
         self._finder = own_files.install(files)
+        self._undo.callback(sys.meta_path.remove, self._finder)
         self.filename = setup.filename
         self.other_sources = self._finder.sources
         self.filenames = {self.filename, *self.other_sources}
         module = ModuleType("__main__" if setup.is_notebook else setup.module)
         self.namespace = vars(module)
         self.namespace["__file__"] = f"{setup.module}.py"
-        if f"{setup.module}.py" not in files:
-            sys.modules.setdefault(setup.module, module)
+        if f"{setup.module}.py" not in files and setup.module not in sys.modules:
+            sys.modules[setup.module] = module
+            self._undo.callback(sys.modules.pop, setup.module)
         if setup.is_notebook:
             sys.modules["__main__"] = module
             shell = own_files.Shell(self.namespace, self._finder)
             vars(builtins).update(get_ipython=lambda: shell, display=Inert())
             setattr(builtins, KEEP_VALUE, _keep_value)
+            self._undo.callback(vars(builtins).pop, "_", None)
         self._stand_ins: dict[str, Any] = {}
         self._install_stand_ins()
 
@@ -68,6 +77,16 @@ class LoadedModule:
             name for name, value in namespace.items() if before.get(name, _ABSENT) is not value
         ]
         return [*bound, *before.keys() - namespace.keys()], spoiled
+
+    def unload(self) -> bool:
+        """Undo all that the module did. Return False if it may have done more than can be."""
+        if not all(map(is_self_contained, filter(None, self._code))):
+            return False
+        self.namespace.clear()
+        gc.collect()
+        self._undo.close()
+        # The folder holds the student's other files, which are not checked, and any that were written.
+        return not (self.other_sources or os.listdir())
 
     def reached_exercises(self, name: str) -> list[str]:
         """Return the exercises that this one may call."""

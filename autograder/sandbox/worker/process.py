@@ -37,6 +37,7 @@ from autograder.sandbox.worker.inert import Inert, InertFinder
 from autograder.sandbox.worker.loaded import LoadedModule
 from autograder.sandbox.worker.operands.site import find_site
 from autograder.sandbox.worker.own_files import top_level_names
+from autograder.sandbox.worker.side_effects import seed_generators
 from autograder.sandbox.worker.statements import compile_statements
 
 _exit = os._exit
@@ -69,9 +70,7 @@ def hide_the_grader(search_path: list[str]) -> None:
 def set_up_interpreter() -> None:
     """Make the settings that every worker needs, and that a fork keeps."""
     accept_any_code()
-    # Even unseeded code must always earn the same score and message.
-    np.random.seed(0)
-    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+    seed_generators()
     _thread.stack_size(_THREAD_STACK_BYTES)
     # A thread that is left spinning then holds the others up only briefly.
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -131,6 +130,7 @@ class _Worker:
             Kind.RUN: self.run_statement,
             Kind.RUN_EACH: self.run_each,
             Kind.LOAD: self.load,
+            Kind.UNLOAD: self.unload,
             Kind.CALL: self.call,
             Kind.CALLS: self.call_each,
             Kind.COUNT: self.count,
@@ -185,6 +185,12 @@ class _Worker:
             self.channel.call_back,
         )
         self.sources = self.module.other_sources | {self.module.filename: source}
+
+    def unload(self, reply: Reply) -> None:
+        """Discard the submission, and reply whether this worker is now as good as a new one."""
+        assert self.module
+        module, self.module, self.editing = self.module, None, None
+        reply.value = module.unload()
 
     def run_statement(self, reply: Reply, index: int, is_import: bool) -> None:
         assert self.module

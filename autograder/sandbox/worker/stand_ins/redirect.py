@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from autograder.sandbox.protocol import BEYOND_THE_HANDOUT
-from autograder.sandbox.worker.mimic import mimicked
+from autograder.sandbox.worker.stand_ins.mimic import mimicked
 
 _BY_POSITION = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _ONLY_ITERABLE = Iterator, MappingView
