@@ -95,8 +95,6 @@ def attempt_exercise(
     earned, lost = 0.0, 0.0
     failures: list[Failure] = []
     for test, outcome in zip(tests, outcomes, strict=True):
-        if runs and failures and test.scale_seconds:
-            break  # A prefetched failure is always tried again, and that attempt is what counts.
         if (failure := runner.run(test)) is None:
             outcome.status, outcome.score = "passed", outcome.max_score
             earned += test.points * per_point
@@ -105,7 +103,8 @@ def attempt_exercise(
         failures.append(failure)
         lost += test.points * per_point
         is_beaten = round(exercise.points - lost, 2) <= to_beat
-        if test is tests[0] or failure.status == "timeout" or is_beaten:
+        # A prefetched failure is always tried again, and that attempt is what counts.
+        if runs or test is tests[0] or failure.status == "timeout" or is_beaten:
             break
     passes_first = outcomes[0].status == "passed"
     share = suite.assignment.manifest.changed_argument_cost
@@ -120,8 +119,7 @@ def attempt_exercise(
     if not failures:
         return Attempt(result, None)
     first = failures[0]
-    # A prefetched failure is always tried again. Under follow-through, the calls that earned points
-    # are examined later, so none may be added to them.
+    # Under follow-through, the calls that earned points are examined later, so none may be added.
     if not runs and result.score > to_beat:
         runner.clarify(first, may_call=not (program.stand_ins and passes_first))
     is_unwritten = has_id(first.message, "feedback.unwritten", "feedback.calls_unwritten")

@@ -29,6 +29,7 @@ from autograder.testing.compare import Expected, Mismatch, Watched
 from autograder.testing.expected import ExpectedValues
 
 _MOST_BYTES = 2**20
+_LARGE_CALL_BYTES = 2**14
 _MOST_REMEMBERED = 1000
 
 
@@ -110,10 +111,11 @@ class CallRecorder:
         batches: list[Batch] = [{}]
         # A test at scale has limits of its own, and those after it may share its calls.
         for test in takewhile(lambda test: not test.scale_seconds, self._suite.tests[exercise]):
-            if recorded := self._record_calls(test):
-                batches[-1][test.name] = recorded
-            else:
+            recorded = self._record_calls(test)
+            if not recorded or _has_large_call(recorded):
                 batches.append({})
+            if recorded:
+                batches[-1][test.name] = recorded
         return [batch for batch in batches if batch]
 
     def _record_calls(self, test: Test) -> RecordedCalls | None:
@@ -129,6 +131,11 @@ class CallRecorder:
         if not 0 < sum(call.nbytes for call in recording.calls) < _MOST_BYTES:
             return None
         return RecordedCalls(recording.calls, expected=recording.expected_values())
+
+
+def _has_large_call(recorded: RecordedCalls) -> bool:
+    """Say whether a test should wait until those before it pass, since it can take long to fail."""
+    return any(call.nbytes > _LARGE_CALL_BYTES for call in recorded.calls)
 
 
 class _Recording:
