@@ -16,6 +16,7 @@ from autograder.sandbox.loader import Loader
 from autograder.sandbox.packing.batches import pack_batch
 from autograder.sandbox.protocol import Fault, FaultError, Reply, Setup, Statement
 from autograder.sandbox.remote import PrefetchedReply, RemoteWorker
+from autograder.sandbox.spare import Spare
 from autograder.sandbox.wire import Packed, WireError, unpack_many
 
 _Seconds = Annotated[float, msgspec.Meta(gt=0)]
@@ -86,8 +87,7 @@ class SandboxedModule:
         setup = Setup(module, self.wanted, only_needed, dict.fromkeys(self.stand_ins))
         self.loader = Loader(source, self.files, setup, limits.call_seconds, limits.load_seconds)
         self._is_quick = True
-        # This holds any worker that was unloaded and kept. The module's copies share the list.
-        self._idle: list[RemoteWorker] = []
+        self._spare = Spare(launcher)  # The module's copies share this.
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -243,48 +243,30 @@ class SandboxedModule:
 
     def stop(self) -> None:
         """End the worker, and any that `unload` has kept. The next call starts a new one."""
-        self._end_worker()
-        self._end_idle_worker()
+        self._give_up_worker(RemoteWorker.close)
+        self._spare.close()
 
     def unload(self) -> None:
         """Discard the submission's state, so that the next call finds it freshly loaded.
 
-        That costs far less than a new worker. So if the code has left nothing else behind, its
-        worker is kept for this module or a copy, until one of them is stopped.
+        If the code can have left nothing else behind, its worker is kept for this module or a
+        copy, until one of them is stopped.
         """
-        if (worker := self._worker) and worker.alive and worker.unload():
-            self._end_idle_worker()
-            self._idle.append(worker)
-            self._forget_worker()
-        self._end_worker()
+        self._give_up_worker(self._spare.keep)
 
     @contextmanager
     def unloaded_after(self) -> Iterator[Self]:
-        """Unload a copy when the block ends. Stopping the original ends any worker that is kept."""
+        """Unload the submission when the block ends."""
         try:
             yield self
         finally:
             self.unload()
 
-    def _end_worker(self) -> None:
+    def _give_up_worker(self, dispose: Callable[[RemoteWorker], None]) -> None:
         if self._worker:
-            self._worker.close()
-            self._forget_worker()
-
-    def _forget_worker(self) -> None:
-        self._charged_before, self._worker, self._crowded_calls = self.charged, None, 0
-
-    def _end_idle_worker(self) -> None:
-        if self._idle:
-            self._idle.pop().close()
-
-    def _empty_worker(self, memory_mib: int) -> RemoteWorker:
-        """Return the worker that `unload` kept if it will do, or else a new one."""
-        if self._idle and self._idle[0].take_over(memory_mib, self.stand_ins, self._recall):
-            self._charged_before -= self._idle[0].charged
-            return self._idle.pop()
-        self._end_idle_worker()
-        return RemoteWorker(self.launcher, memory_mib, self.stand_ins, self._recall)
+            dispose(self._worker)
+            self._charged_before, self._worker = self.charged, None
+            self._crowded_calls = 0
 
     def reachable(self, names: Iterable[str]) -> set[str]:
         """Return these names, and all that their definitions may use, directly or not."""
@@ -308,8 +290,9 @@ class SandboxedModule:
             return self._worker
         began = self.charged
         while self.loader.unparsable is None:
-            self._end_worker()
-            self._worker = worker = self._empty_worker(memory_mib)
+            self._give_up_worker(RemoteWorker.close)
+            self._worker = worker = self._spare.take(memory_mib, self.stand_ins, self._recall)
+            self._charged_before -= worker.charged  # A spare has been charged for already.
             if self.loader.load(worker, lambda: self.charged - began):
                 self._deadline += self.charged - began
                 self._reloading += self.charged - began

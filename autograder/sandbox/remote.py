@@ -89,7 +89,7 @@ class RemoteWorker:
     def unload(self) -> bool:
         """Have the worker discard its submission, and say whether it is as good as new."""
         try:
-            return self.request(Kind.UNLOAD, (), _UNLOAD_SECONDS).value is True
+            return self.alive and self.request(Kind.UNLOAD, (), _UNLOAD_SECONDS).value is True
         except (FaultError, StalledError):
             return False
 

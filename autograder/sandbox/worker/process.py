@@ -188,9 +188,8 @@ class _Worker:
 
     def unload(self, reply: Reply) -> None:
         """Discard the submission, and reply whether this worker is now as good as a new one."""
-        assert self.module
         module, self.module, self.editing = self.module, None, None
-        reply.value = module.unload()
+        reply.value = module is None or module.unload()
 
     def run_statement(self, reply: Reply, index: int, is_import: bool) -> None:
         assert self.module
