@@ -79,13 +79,13 @@ class LoadedModule:
         return [*bound, *before.keys() - namespace.keys()], spoiled
 
     def unload(self) -> bool:
-        """Undo all that the module did. Return False if it may have done more than can be."""
+        """Undo all that the module's code has done, or return False if that may not be possible."""
         if not all(map(is_self_contained, filter(None, self._code))):
             return False
         self.namespace.clear()
         gc.collect()
         self._undo.close()
-        # The folder holds the student's other files, which are not checked, and any that were written.
+        # The student's other files are not checked, and no file in the folder is put back.
         return not (self.other_sources or os.listdir())
 
     def reached_exercises(self, name: str) -> list[str]:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from autograder.grading.grader import Grader, program_of
 from autograder.grading.prefetch import CallRecorder
 from autograder.grading.suite import load_suite
 from autograder.sandbox.module import Limits, SandboxedModule
-from autograder.sandbox.wire import pack
+from autograder.sandbox.wire import pack, unpack
 from autograder.submissions.submission import Submission
 from autograder.testing import assert_close
 from tests.support import (
@@ -175,14 +176,33 @@ def test_the_quick_comparisons_miss_nothing(size, got, wanted):
         assert_close(actual[()], expected[()])
 
 
-def test_a_wrong_helper_costs_one_worker_for_each_exercise_that_it_spoils(
-    sandbox, suite_of, monkeypatch
+@pytest.mark.parametrize("is_self_contained", [True, False])
+def test_a_wrong_helper_costs_workers_only_if_the_code_could_spoil_one(
+    is_self_contained, sandbox, suite_of, monkeypatch
 ):
     grader, started = Grader(suite_of("hw6"), *sandbox), []
-    work = Submission("", "a.py", with_mistakes("hw6", "falling_sigmoid"))
+    source = with_mistakes("hw6", "falling_sigmoid") + "import os\n" * (not is_self_contained)
+    work = Submission("", "a.py", source)
     grader.grade(work, locate=False)
     launch = sandbox[0].launch
     monkeypatch.setattr(sandbox[0], "launch", lambda mib: started.append(mib) or launch(mib))
     spoiled = [each for each in grader.grade(work, locate=False).exercises if each.follow_through]
+    assert len(spoiled) > 2
     # The other two are the first worker, and the one that confirms the helper's failure.
-    assert len(spoiled) > 2 and len(started) == len(spoiled) + 2
+    assert len(started) == (1 if is_self_contained else len(spoiled) + 2)
+
+
+def test_an_answer_that_fails_on_small_inputs_is_given_no_large_one(grade):
+    sizes = []
+    call_ahead = SandboxedModule.call_ahead
+
+    def noting(program, requests):
+        calls = map(unpack, requests)
+        sizes.extend(len(args[1]) for name, args, _ in calls if name == "logistic_loss")
+        return call_ahead(program, requests)
+
+    with patch.object(SandboxedModule, "call_ahead", noting):
+        assert losses(grade(solution(logistic_loss="return -1.0"))) == {"logistic_loss": "failed"}
+        assert 0 < max(sizes) < 100
+        assert not losses(grade(solution()))
+        assert max(sizes) > 1000
