@@ -54,6 +54,7 @@ class Grader:
 
     With the hidden tests, it retries a failed exercise using the reference's other exercises, so
     that one mistake is charged once. `witness` is told of every call, which turns prefetching off.
+    `keeps_a_worker` is as in `StandIns`, and suits a process that does nothing but grade.
     """
 
     def __init__(
@@ -62,6 +63,8 @@ class Grader:
         launcher: Launcher,
         confinement: Confinement,
         witness: CallObserver | None = None,
+        *,
+        keeps_a_worker: bool = False,
     ) -> None:
         self.witness = witness
         self.suite = suite
@@ -70,7 +73,9 @@ class Grader:
         self.confinement = confinement
         diagnoser = Diagnoser(self.assignment)
         recorder, locator = CallRecorder(suite), Locator(suite, diagnoser)
-        self._tools = Tools(suite, diagnoser, recorder, StandIns(suite), witness, locator)
+        stand_ins = StandIns(suite, keeps_a_worker=keeps_a_worker)
+        self._tools = Tools(suite, diagnoser, recorder, stand_ins, witness, locator)
+        self._is_problem_set = self.assignment.is_problem_set  # Asking reads the disk.
 
     def grade(self, submission: Submission, *, locate: bool = True) -> Result:
         """Grade every exercise, and then seek the wrong answers' suspect lines if `locate`."""
@@ -109,7 +114,7 @@ class Grader:
     def start(self, submission: Submission) -> GradingRun:
         """Return a run to use in a `with` block, for a caller that wants each result at once."""
         tools, suite = self._tools, self.suite
-        if self.assignment.is_problem_set:
+        if self._is_problem_set:
             submission = replace(submission, source=as_python(submission.source))
             sheet = HandedSheet(self.assignment, suite.kind, submission.source, submission.variant)
             own_suite = replace(suite, cases=for_sheet(suite.cases, sheet))
@@ -145,14 +150,14 @@ class Grader:
 
     def _failure_of(self, reference: SandboxedModule, exercise: Exercise) -> Failure | None:
         """Return an exercise's first failure. As for a student, only one made singly counts."""
-        batches = [] if self.assignment.is_problem_set else self._tools.recorder.runs(exercise.name)
+        batches = [] if self._is_problem_set else self._tools.recorder.runs(exercise.name)
         failure = attempt_exercise(self.suite, exercise, reference, runs=batches).failure
         if failure and batches:
             return attempt_exercise(self.suite, exercise, reference).failure
         return failure
 
     def _describe_course_fault(self, exercise: Exercise, failure: Failure) -> str:
-        if self.assignment.is_problem_set:
+        if self._is_problem_set:
             return f"{self.assignment.reference_path} is out of date; run `linlab build`"
         path, place, cause = self.assignment.tests_path(self.suite.kind), "", failure.message
         if error := failure.error:  # The test's own code raised, so its line is the place to look.
