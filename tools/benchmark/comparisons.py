@@ -16,6 +16,7 @@ from tools.benchmark.peers import floor, fresh_pytest, stock_nbgrader
 
 SLOWEST = ("hw2", "hw4", "hw5", "hw8", "hw9", "hw10")
 _MOST_LISTED = 20
+_RUNS_WITH_FLOOR = 2
 
 # A peer takes a suite, a class, a new folder and the number of jobs.
 Peer = Callable[..., tuple[Cost, Verdicts]]
@@ -50,19 +51,23 @@ def _beside(
     full, out = bench.grade(name, cohort)
     expected = linlab_verdicts(out)
     sample = min(size, max(bench.sizes.peer_students, 2 * all_cores()))
-    runs = {"the floor, on one core": partial(floor, suite, cohort)} if has_floor else {}
-    for label, peer in others.items():
-        runs[label] = partial(_for_whole_class, bench, partial(peer, suite), cohort, sample)
-    bare_runs, quick_runs, measured = [], [], {}
+    bare_runs, quick_runs, floor_runs, measured = [], [], [], {}
 
     def run_linlab() -> None:
-        bare_runs.append(bench.grade_without_reuse(name, cohort))
-        quick_runs.append(bench.grade(name, cohort, NO_SEARCH))
+        # The floor is short, and the machine's speed drifts, so it runs beside each of linlab's.
+        for _ in range(_RUNS_WITH_FLOOR if has_floor else 1):
+            bare_runs.append(bench.grade_without_reuse(name, cohort))
+            if has_floor:
+                floor_runs.append(floor(suite, cohort))
+            quick_runs.append(bench.grade(name, cohort, NO_SEARCH))
 
     run_linlab()
-    for label, run in runs.items():
-        measured[label] = run()
+    for label, peer in others.items():
+        measured[label] = _for_whole_class(bench, partial(peer, suite), cohort, sample)
         run_linlab()
+    if has_floor:
+        costs, verdicts = zip(*floor_runs, strict=True)
+        measured["the floor, on one core"] = _mean(list(costs)), verdicts[0]
     bare, quick = (_mean([cost for cost, _ in each]) for each in (bare_runs, quick_runs))
 
     def row(label: str, cost: Cost, verdicts: Verdicts) -> list[str]:
