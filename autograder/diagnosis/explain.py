@@ -3,10 +3,10 @@
 import difflib
 import re
 import sys
-from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import astuple
 
 from autograder.diagnosis.exceptions import explain_exception, with_full_stop
 from autograder.messages import Message
@@ -132,7 +132,7 @@ def _explain_fault(fault: Fault, program: SandboxedModule) -> Explanation:
         case "timeout":
             return Explanation("timeout", Message("feedback.timeout", seconds=fault.limit))
         case "quadratic" if place := fault.place:
-            quote = _quote(program, place.line, place.function, place.file)
+            quote = _quote(program, *astuple(place))
             return Explanation("timeout", Message("feedback.quadratic_line"), (quote,))
         case "quadratic":
             return Explanation("timeout", Message("feedback.quadratic", seconds=fault.limit))
@@ -156,8 +156,7 @@ def _explain_fault(fault: Fault, program: SandboxedModule) -> Explanation:
             return Explanation("crashed", Message("feedback.ended"))
     if fault.raised is None:
         return Explanation("crashed", Message("feedback.garbled"))
-    places = zip(fault.raised.frames, chain(fault.raised.files, repeat("")), strict=False)
-    traceback = tuple(_quote(program, line, function, file) for (line, function), file in places)
+    traceback = tuple(_quote(program, *astuple(place)) for place in fault.raised.places)
     return Explanation("error", _describe_exception(fault.raised, program), traceback)
 
 

@@ -2,7 +2,7 @@
 
 A loop that masks, slices or copies the whole input on each pass is a common slow answer. A clock
 needs seconds to see it grow, since the loop's own time hides it on small inputs. A count sees it
-sooner, and is the same on every machine.
+sooner. It depends on the machine's speed only in that a very slow call is given up.
 """
 
 import math
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import msgspec
 
-from autograder.grading.collect import SMALLEST_SIZE, Test, body_errors
+from autograder.grading.collect import SMALLEST_SIZE, Case, Test, body_errors
 from autograder.grading.proxy import Call, Student
 from autograder.sandbox.channel import Kind
 from autograder.sandbox.module import SandboxedModule
@@ -33,14 +33,14 @@ _OPENING_SHARE, _WHOLE_SHARE = 1 / 16, 1 / 4
 _BYTES_A_SECOND = 8 * 10**9
 
 
-def find_wasteful_line(test: Test, case: dict[str, Any], program: SandboxedModule) -> Place | None:
+def find_wasteful_line(test: Test, case: Case, program: SandboxedModule) -> Place | None:
     """Return the worst of the lines that allocate a share of the input on each of many passes.
 
     Together they must be on course for more bytes than could be written within the test's limit.
     """
     assert test.sizes and test.scale_seconds
     trial_size, full_size = test.sizes
-    counter = _Counter(test, case, program, test.scale_seconds)
+    counter = _Counter(case, program, test.scale_seconds)
     size = round(trial_size * _SHARE_OF_TRIAL / _STEP)
     if size < SMALLEST_SIZE or not (suspects := _growing_lines(counter, trial_size, full_size)):
         return None
@@ -53,8 +53,7 @@ def find_wasteful_line(test: Test, case: dict[str, Any], program: SandboxedModul
 class _Counter(NamedTuple):
     """Counts the first call that a test makes at some size. A call that fails has no lines."""
 
-    test: Test
-    case: dict[str, Any]
+    case: Case
     program: SandboxedModule
     seconds: float
 
@@ -67,7 +66,7 @@ class _Counter(NamedTuple):
         return dict(counted.lines) if counted and counted.is_complete else {}
 
     def _count(self, size: int, lines: int, passes: int, share: float) -> Allocations | None:
-        if (call := _first_call(self.test, self.case | {"size": size})) is None:
+        if (call := _first_call(self.case, size)) is None:
             return None
         request = (call.name, call.args, call.kwargs), lines, passes
         try:
@@ -111,7 +110,7 @@ def _quadratic_bytes(counter: _Counter, suspects: set[Place], size: int) -> dict
     }
 
 
-def _first_call(test: Test, case: dict[str, Any]) -> Call | None:
+def _first_call(case: Case, size: int) -> Call | None:
     """Run a test's body as far as its first call of the student's code, which is not made."""
     calls = []
 
@@ -120,5 +119,5 @@ def _first_call(test: Test, case: dict[str, Any]) -> Call | None:
         raise FaultError(Fault("skipped"))
 
     with suppress(*body_errors()):
-        test.body(student=Student(stop), **case)
+        case(student=Student(stop), size=size)
     return calls[0] if calls else None

@@ -234,8 +234,10 @@ class _TestRunner:
             first_calls[:] = first_calls or caller.calls
             return example.error if example else None
 
-        find_line = cache(partial(find_wasteful_line, test, case, caller.program))
-        forecast = forecast_test(test, caller.program, run, lambda: find_line() is not None)
+        find_line = cache(
+            partial(find_wasteful_line, test, partial(test.body, **case), caller.program)
+        )
+        forecast = forecast_test(test, caller.program, run, find_line)
         caller.scale_seconds = test.scale_seconds
         if forecast == "quadratic":
             # The first trial is the one that every machine makes, so the feedback shows that.

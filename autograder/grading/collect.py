@@ -26,6 +26,9 @@ _UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "unraisableexception")
 # A test that takes a `size` holds for every size from this one up.
 SMALLEST_SIZE = 16
 
+# A case is a test's body with its arguments filled in, but for `student`.
+Case = Callable[..., None]
+
 
 @dataclass
 class Test:

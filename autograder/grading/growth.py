@@ -1,9 +1,9 @@
 """Foretells a test at scale from trials on smaller inputs, where the outcome is beyond doubt.
 
-The test at full size is what counts. Trials only spare the wait for it, so the machine's speed
-decides how many sizes are tried, and not the verdict. They go by CPU time, since quadratic work can
-hide from any count in one line of C, such as `list.index`. A count of allocated bytes, from
-`allocations.py`, often settles a slow answer sooner.
+Trials spare the wait for the full size, so the machine's speed decides how many sizes are tried,
+and not the verdict. They go by CPU time, since quadratic work can hide from any count in one line
+of C, such as `list.index`. A count of allocated bytes, from `allocations.py`, often settles a slow
+answer sooner, and fails it even where the full size would have finished in time.
 """
 
 import math
@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from autograder.grading.collect import SMALLEST_SIZE, Test
 from autograder.sandbox.module import SandboxedModule
-from autograder.sandbox.protocol import FaultError, StalledError
+from autograder.sandbox.protocol import FaultError, Place, StalledError
 
 # Eight times the size is 8 times the work if it is linear, and 64 times if it is quadratic. Growth
 # counts as quadratic from this ratio, which noise alone cannot give to linear work. Over a shorter
@@ -94,13 +94,16 @@ def forecast_test(
     test: Test,
     program: SandboxedModule,
     run: RunAtSize,
-    is_wasteful: Callable[[], bool] = lambda: False,
+    find_line: Callable[[], Place | None],
 ) -> Forecast:
-    """Say how a program would do on a test at full size, if the test has trials that can tell."""
+    """Say how a program would do on a test at full size, if the test has trials that can tell.
+
+    `find_line` returns the line that a count of allocations blames, if any.
+    """
     if not (test.sizes and test.scale_seconds):
         return "unknown"
     scale = Scale(*test.sizes, test.scale_seconds, program.limits.scale_memory_mib)
-    return forecast(scale, partial(_measure, program, run), is_wasteful)
+    return forecast(scale, partial(_measure, program, run), lambda: find_line() is not None)
 
 
 def forecast(

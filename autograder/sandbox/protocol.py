@@ -1,7 +1,7 @@
 """Defines what a worker reports, and the ways in which running code can go wrong."""
 
 from itertools import chain, repeat
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from msgspec import Meta, Struct
 
@@ -103,6 +103,19 @@ class Site(Struct, array_like=True, frozen=True):
     inner: Annotated[tuple[Operand, ...], Meta(max_length=MAX_OPERANDS)] = ()
 
 
+class Place(Struct, array_like=True, frozen=True):
+    """A line of the student's code. `file` names their file, or is "" for the main file."""
+
+    line: int
+    function: _Text
+    file: _Text
+
+    @classmethod
+    def within_limits(cls, line: int, function: str, file: str, main: str) -> Self:
+        """Return a place that the grader will accept. `main` is the name of the main file."""
+        return cls(line, function[:MAX_TEXT], "" if file == main else file[:MAX_TEXT])
+
+
 class Raised(Struct, array_like=True, frozen=True):
     """An exception. `frames` holds (line, function) for the submission's own frames alone."""
 
@@ -117,10 +130,15 @@ class Raised(Struct, array_like=True, frozen=True):
     site: Site | None = None
 
     @property
+    def places(self) -> list[Place]:
+        """The frames, each with its file."""
+        pairs = zip(self.frames, chain(self.files, repeat("")), strict=False)
+        return [Place(*frame, file) for frame, file in pairs]
+
+    @property
     def lines_of_main_file(self) -> tuple[int, ...]:
         """The lines of those frames that are in the main file."""
-        places = zip(self.frames, chain(self.files, repeat("")), strict=False)
-        return tuple(line for (line, _), file in places if not file)
+        return tuple(place.line for place in self.places if not place.file)
 
 
 class Reply(Struct, array_like=True):
@@ -171,14 +189,6 @@ class Trace(Struct, array_like=True):
     # The call returned, and did so within the steps that are traced.
     is_complete: bool = True
     parameters: list[_Text] = []
-
-
-class Place(Struct, array_like=True, frozen=True):
-    """A line of the student's code. `file` names their file, or is "" for the main file."""
-
-    line: int
-    function: _Text
-    file: _Text
 
 
 class Tally(Struct, array_like=True):

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from autograder.grading.collect import Case
 from autograder.grading.locate.edited import AS_WRITTEN, Candidate, EditedProgram, OutOfWork
 from autograder.grading.locate.progress import progress
-from autograder.grading.locate.trials import Case, Trial, try_case
+from autograder.grading.locate.trials import Trial, try_case
 from autograder.sandbox.protocol import LIKELY, POSSIBLE, UNLIKELY, FaultError
 
 # A call may run this many lines of the student's code.

@@ -1,12 +1,13 @@
 """Runs one case of a test on many candidates at once. Those that answer alike share a run."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.grading.collect import Test, body_errors
+from autograder.grading.allocations import find_wasteful_line
+from autograder.grading.collect import Case, Test, body_errors
 from autograder.grading.growth import forecast_test
 from autograder.grading.locate.edited import Candidate, EditedProgram
 from autograder.grading.proxy import Call, Student
@@ -16,9 +17,6 @@ from autograder.sandbox.wire import Packed, pack
 
 _WORK_OF_A_RUN = 100
 _WORK_OF_A_REPLY = 20
-
-# A case is a test's body with its arguments filled in, but for `student`.
-Case = Callable[..., None]
 
 
 class CallRaised(Exception):
@@ -74,7 +72,9 @@ def passes_at_scale(
     student = Student(call)  # The tests may share a slow call through a cache.
     for test, cases in checks:
         for case in cases:
-            forecast = forecast_test(test, edited.program, partial(run_at_size, case))
+            # The function is counted as it was written, since a small repair keeps its loops.
+            find_line = cache(partial(find_wasteful_line, test, case, edited.program))
+            forecast = forecast_test(test, edited.program, partial(run_at_size, case), find_line)
             scale_seconds = test.scale_seconds
             if forecast == "quadratic" or (forecast == "unknown" and _error_of(case, student)):
                 return False

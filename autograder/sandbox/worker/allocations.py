@@ -8,7 +8,7 @@ from time import perf_counter
 from types import FrameType
 from typing import Any
 
-from autograder.sandbox.protocol import MAX_TEXT, Allocations, Place, Tally
+from autograder.sandbox.protocol import Allocations, Place, Tally
 from autograder.sandbox.worker.edits.tracing import OutOfSteps, StepCounter
 
 # A smaller rise is only a few Python objects, and no array of any size.
@@ -45,8 +45,8 @@ class AllocationCounter(StepCounter):
     def result(self) -> Allocations:
         """Return what has been counted."""
         lines = [
-            (Place(line, function[:MAX_TEXT], "" if file == self._main else file[:MAX_TEXT]), tally)
-            for (line, function, file), tally in self._tallies.items()
+            (Place.within_limits(*where, self._main), tally)
+            for where, tally in self._tallies.items()
         ]
         return Allocations(lines, self._is_complete)
 

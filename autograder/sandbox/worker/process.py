@@ -27,7 +27,7 @@ from autograder.sandbox.packing.batches import unpack_batch
 from autograder.sandbox.packing.packer import pack_alone
 from autograder.sandbox.packing.portable import accept_any_code
 from autograder.sandbox.packing.snapshots import BatchSnapshot, snapshot
-from autograder.sandbox.protocol import MAX_FRAMES, MAX_TEXT, Raised, Reply, Setup
+from autograder.sandbox.protocol import MAX_FRAMES, MAX_TEXT, Place, Raised, Reply, Setup
 from autograder.sandbox.wire import Packed, pack, pack_for_grader, pack_many
 from autograder.sandbox.worker import imports
 from autograder.sandbox.worker.allocations import AllocationCounter
@@ -273,18 +273,18 @@ class _Worker:
         if isinstance(error, TooLargeError):
             return Raised("TooLargeError", "", "", ())
         main, own = (self.module.filename, self.module.filenames) if self.module else ("", set())
-        frames: list[tuple[int, str, str]] = []
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            file, function = frame.f_code.co_filename, frame.f_code.co_name
-            place = (line or 0, function[:MAX_TEXT], "" if file == main else file[:MAX_TEXT])
-            if file in own and place not in frames:
-                frames.append(place)
+        frames = (
+            Place.within_limits(line or 0, code.co_name, code.co_filename, main)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if (code := frame.f_code).co_filename in own
+        )
+        places = [*dict.fromkeys(frames)][-MAX_FRAMES:]
         return Raised(
             type(error).__name__[:MAX_TEXT],
             str(error)[:MAX_TEXT],
             _subject_of(error)[:MAX_TEXT],
-            tuple((line, function) for line, function, _ in frames[-MAX_FRAMES:]),
-            tuple(file for _, _, file in frames[-MAX_FRAMES:]),
+            tuple((place.line, place.function) for place in places),
+            tuple(place.file for place in places),
             find_site(error, self.sources, main),
         )
 

@@ -108,7 +108,7 @@ def blame(sandbox):
         source = HELPERS + "def work(x):" + indent(dedent(body), "    ")
         test = CollectedTest("at_scale", "", "work", 1, 10, at_scale, sizes=(trial_size, 400_000))
         with SandboxedModule(sandbox[0], source, "sample", [], Limits()) as program:
-            place = find_wasteful_line(test, {}, program)
+            place = find_wasteful_line(test, at_scale, program)
         return place and (place.function, source.splitlines()[place.line - 1])
 
     return blame

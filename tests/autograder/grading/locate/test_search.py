@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.grading import growth
 from autograder.grading.locate.edited import Candidate, Change
 from autograder.grading.locate.suspects import suspect_lines
 
@@ -117,6 +118,26 @@ def test_a_repair_that_is_too_slow_at_scale_is_no_near_miss(locate):
     """
     result = locate("hw5", "roc_auc", body)
     assert 2 in result.lines and not result.near_miss
+
+
+def test_a_repair_that_copies_at_each_step_is_no_near_miss_whatever_the_clock_says(
+    locate, monkeypatch
+):
+    def by_count_alone(scale, measure, is_wasteful):
+        return "quadratic" if is_wasteful() else "passes"
+
+    monkeypatch.setattr(growth, "forecast", by_count_alone)
+    body = """
+    order = np.argsort(scores)
+    labels, values, wins = y_true[order], scores[order], 0.0
+    negatives = values[labels == 0]
+    for value in values[labels == 1]:
+        {copy}
+        wins += (negatives.searchsorted(value) - negatives.searchsorted(value, "right")) / 2
+    return wins / (len(negatives) * (len(values) - len(negatives)))
+    """
+    assert locate("hw5", "roc_auc", body.format(copy="pass")).near_miss
+    assert not locate("hw5", "roc_auc", body.format(copy="negatives = negatives.copy()")).near_miss
 
 
 def test_a_clue_has_no_word_of_the_edit(locate):
