@@ -98,7 +98,9 @@ class Loader:
             return False
         if index in self.faults or index in self.left_out:
             return False
-        return statement.kind == "definition" or index in self._tried
+        # A statement that calls nothing seldom fails, unless it needs one that has failed.
+        is_plain = statement.kind == "other" and not self.faults
+        return statement.kind == "definition" or is_plain or index in self._tried
 
     def _run_together(self, worker: RemoteWorker, batch: range) -> bool:
         """Run statements in one request. If anything goes wrong, later loads run them singly."""

@@ -14,7 +14,7 @@ from autograder.sandbox.protocol import Setup
 from autograder.sandbox.worker import own_files
 from autograder.sandbox.worker.functions import is_answer, is_own, reached_exercises
 from autograder.sandbox.worker.inert import Inert
-from autograder.sandbox.worker.side_effects import is_self_contained, settings_restored
+from autograder.sandbox.worker.side_effects import is_self_contained, reset_settings
 from autograder.sandbox.worker.stand_ins.redirect import redirect
 from autograder.sandbox.worker.statements import KEEP_VALUE
 
@@ -41,7 +41,6 @@ class LoadedModule:
     ) -> None:
         self._setup, self._code, self._call_back = setup, code, call_back
         self._undo = ExitStack()
-        self._undo.enter_context(settings_restored())
         self._finder = own_files.install(files)
         self._undo.callback(sys.meta_path.remove, self._finder)
         self.filename = setup.filename
@@ -85,6 +84,7 @@ class LoadedModule:
         self.namespace.clear()
         gc.collect()
         self._undo.close()
+        reset_settings()
         # The student's other files are not checked, and no file in the folder is put back.
         return not (self.other_sources or os.listdir())
 

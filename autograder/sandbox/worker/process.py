@@ -9,6 +9,7 @@ import random
 import site
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from time import monotonic
 from typing import Any, NoReturn
@@ -37,7 +38,7 @@ from autograder.sandbox.worker.inert import Inert, InertFinder
 from autograder.sandbox.worker.loaded import LoadedModule
 from autograder.sandbox.worker.operands.site import find_site
 from autograder.sandbox.worker.own_files import top_level_names
-from autograder.sandbox.worker.side_effects import seed_generators
+from autograder.sandbox.worker.side_effects import reset_settings
 from autograder.sandbox.worker.statements import compile_statements
 
 _exit = os._exit
@@ -70,7 +71,9 @@ def hide_the_grader(search_path: list[str]) -> None:
 def set_up_interpreter() -> None:
     """Make the settings that every worker needs, and that a fork keeps."""
     accept_any_code()
-    seed_generators()
+    # Warnings are raised as in any Python, for code that catches them, but never shown.
+    warnings.showwarning = lambda *args, **kwargs: None
+    reset_settings()
     _thread.stack_size(_THREAD_STACK_BYTES)
     # A thread that is left spinning then holds the others up only briefly.
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -230,6 +233,7 @@ class _Worker:
         batch, replies = unpack_batch(requests), list[Packed]()
         before, deadline = self.batch_snapshot(batch), monotonic() + seconds
         size, threads = 0, _thread._count()
+        self.console.shows_arrays = False
         try:
             for name, args, kwargs, has_generator in batch.calls:
                 value = self.invoke(name, args, kwargs)
@@ -243,6 +247,7 @@ class _Worker:
                     break
         except BaseException as error:
             replies.append(pack(_as_data(Reply(None, self.describe(error)))))
+        self.console.shows_arrays = True
         reply.value = pack_many(replies)
         reply.changed_arguments = [] if before.is_current() else [0]
 

@@ -1,6 +1,6 @@
 """Tells whether a submission can be loaded again in the same worker, as if in a new one.
 
-Loading it again resets its own module. `settings_restored` resets what else homework often changes.
+Loading it again resets its own module. `reset_settings` resets what else homework often changes.
 Code that could change anything more needs a new worker. The check errs on that side, and is meant
 for accidents: code that is written to evade it can spoil only its own answers.
 """
@@ -9,8 +9,7 @@ import dis
 import random
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from types import CodeType
 
 import numpy as np
@@ -18,7 +17,7 @@ import numpy as np
 from autograder.sandbox.worker.imports import BUILTIN_NAME
 from autograder.sandbox.worker.statements import KEEP_VALUE
 
-# These modules of the standard library have no state that outlasts `settings_restored`.
+# These modules of the standard library have no state that outlasts `reset_settings`.
 _HARMLESS_MODULES = """
     __future__ bisect cmath collections copy dataclasses fractions functools hashlib heapq itertools
     math numbers operator pprint random re statistics string time typing warnings zlib
@@ -39,35 +38,30 @@ _HARMLESS_SPECIAL_NAMES = {
 _CHANGES_AN_ATTRIBUTE = dis.opmap["STORE_ATTR"], dis.opmap["DELETE_ATTR"]
 _IMPORTS = dis.opmap["IMPORT_NAME"]
 
+_first_settings = ExitStack()
+
 
 def is_self_contained(code: CodeType) -> bool:
     """Say whether code, with all that it defines, has no way to change another module."""
     operations = code.co_code[::2]
     if any(operation in operations for operation in _CHANGES_AN_ATTRIBUTE):
         return False
-    if _IMPORTS in operations and not _OTHER_MODULES.isdisjoint(_imported_packages(code)):
-        return False
     names = {part for name in code.co_names for part in name.split(".")} - _HARMLESS_SPECIAL_NAMES
+    if _IMPORTS in operations and not names.isdisjoint(_OTHER_MODULES):
+        return False
     if any(name in _FAR_REACHING_NAMES or name.startswith("__") for name in names):
         return False
     return all(is_self_contained(inner) for inner in code.co_consts if type(inner) is CodeType)
 
 
-def _imported_packages(code: CodeType) -> list[str]:
-    imports = (step for step in dis.get_instructions(code) if step.opcode == _IMPORTS)
-    return [step.argval.partition(".")[0] for step in imports]
+def reset_settings() -> None:
+    """Put NumPy's settings and the filters of warnings back as they were at the first call.
 
-
-def seed_generators() -> None:
-    """Seed every source of random numbers, so that even unseeded code earns the same score."""
+    Every generator is seeded too, so that even unseeded code always earns the same score.
+    """
+    _first_settings.close()
+    for settings in (np.errstate(), np.printoptions(), warnings.catch_warnings()):
+        _first_settings.enter_context(settings)
     random.seed(0)
     np.random.seed(0)
     vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
-
-
-@contextmanager
-def settings_restored() -> Iterator[None]:
-    """Put back NumPy's settings, the filters of warnings and the random seeds after the block."""
-    with np.errstate(), np.printoptions(), warnings.catch_warnings():
-        yield
-    seed_generators()

@@ -216,7 +216,8 @@ def _kind(node: ast.stmt) -> Literal["definition", "import", "other"]:
 
 def _does_work(node: ast.AST) -> bool:
     if isinstance(node, ast.FunctionDef):
-        return bool(node.decorator_list) or _does_work(node.args)
+        defaults = filter(None, (*node.args.defaults, *node.args.kw_defaults))
+        return bool(node.decorator_list) or any(map(_does_work, defaults))
     is_work = isinstance(node, ast.Call | ast.For | ast.While | ast.comprehension | ast.BinOp)
     return is_work or any(map(_does_work, ast.iter_child_nodes(node)))
 

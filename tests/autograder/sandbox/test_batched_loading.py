@@ -1,4 +1,4 @@
-"""Definitions share a request while loading, and one that goes wrong spoils only itself."""
+"""Plain statements share a request while loading, and one that goes wrong spoils only itself."""
 
 import pytest
 
@@ -13,10 +13,12 @@ SLOW = "import time\nclass Slow:\n    def __init_subclass__(cls):\n        time.
     [
         ("class Fine: pass", []),
         ("class Broken(Missing): pass", ["raised"]),
+        ("A = 1\nB = MISSING\nC = A", ["raised"]),
+        ("def slow(x: __import__('time').sleep(0.5)): pass", []),
         (SLOW + "class Child(Slow): pass", []),
     ],
 )
-def test_each_definition_has_its_own_outcome(sandbox, middle, faults):
+def test_each_statement_has_its_own_outcome(sandbox, middle, faults):
     launcher, _ = sandbox
     names = ["before", "after"]
     with SandboxedModule(launcher, AROUND.format(middle), "work", names, Limits()) as program:

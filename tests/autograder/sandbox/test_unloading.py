@@ -4,6 +4,7 @@ import psutil
 import pytest
 
 from autograder.sandbox.module import Limits, SandboxedModule
+from autograder.sandbox.wire import pack
 
 WORK = """
 import math, random, warnings
@@ -70,6 +71,15 @@ def test_nothing_that_a_call_leaves_behind_is_seen_after_unloading(sandbox, case
         program.unload()
         assert value_of(program, "look") == fresh
         assert (pid_of(program) == first) == (case in UNDONE)
+
+
+def test_output_is_captured_as_before(sandbox):
+    source = "import numpy as np\ndef look():\n    print(np.log(np.zeros(1)))\n"
+    with program_of(sandbox, source) as program:
+        for _ in range(2):
+            assert program.call_ahead([pack(("look", (), {}))])
+            assert program.call("look", (), {}).output == "[-inf]\n"
+            program.unload()
 
 
 def test_a_notebooks_last_value_is_forgotten(sandbox):
