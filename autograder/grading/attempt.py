@@ -234,9 +234,8 @@ class _TestRunner:
             first_calls[:] = first_calls or caller.calls
             return example.error if example else None
 
-        find_line = cache(
-            partial(find_wasteful_line, test, partial(test.body, **case), caller.program)
-        )
+        body = partial(test.body, **case)
+        find_line = cache(partial(find_wasteful_line, test, body, caller.program))
         forecast = forecast_test(test, caller.program, run, find_line)
         caller.scale_seconds = test.scale_seconds
         if forecast == "quadratic":

@@ -42,13 +42,14 @@ class Loader:
         self.faults: dict[int, Fault] = {}
         self.left_out: frozenset[int] = frozenset()
         self.unparsable: Fault | None = None
+        # Statements share requests until one such request fails.
+        self.may_batch = True
         self._source = source
         self._files = {path: np.frombuffer(data, np.uint8) for path, data in files.items()}
         self._statement_seconds, self._load_seconds = statement_seconds, load_seconds
         self._code: object = None
         self._needed: set[int] = set()
         self._tried: set[int] = set()
-        self._may_batch = True
 
     def copy(self) -> Self:
         """Return a loader that knows all that this one has learned."""
@@ -88,7 +89,7 @@ class Loader:
     def _batch_from(self, start: int, time_spent: float) -> range:
         """Return the statements from here on that can hardly fail, and so may share a request."""
         stop, statements = start, self.outline.statements
-        if self._may_batch and time_spent < self._load_seconds:
+        if self.may_batch and time_spent < self._load_seconds:
             while stop < len(statements) and self._is_safe(stop, statements[stop]):
                 stop += 1
         return range(start, stop)
@@ -98,9 +99,7 @@ class Loader:
             return False
         if index in self.faults or index in self.left_out:
             return False
-        # A statement that calls nothing seldom fails, unless it needs one that has failed.
-        is_plain = statement.kind == "other" and not self.faults
-        return statement.kind == "definition" or is_plain or index in self._tried
+        return statement.kind == "definition" or index in self._tried
 
     def _run_together(self, worker: RemoteWorker, batch: range) -> bool:
         """Run statements in one request. If anything goes wrong, later loads run them singly."""
@@ -113,7 +112,7 @@ class Loader:
         except (FaultError, TypeError, msgspec.DecodeError):
             outcomes = []
         if len(outcomes) != len(batch) or worker.threads > threads:
-            self._may_batch = False
+            self.may_batch = False
             return False
         for index, outcome in zip(batch, outcomes, strict=True):
             if index not in self._tried:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from typing import Annotated, Any, Self
 
@@ -293,9 +294,16 @@ class SandboxedModule:
             self._give_up_worker(RemoteWorker.close)
             self._worker = worker = self._spare.take(memory_mib, self.stand_ins, self._recall)
             self._charged_before -= worker.charged  # A spare has been charged for already.
-            if self.loader.load(worker, lambda: self.charged - began):
+            could_batch = self.loader.may_batch
+            if self.loader.load(worker, partial(self._charged_since, began)):
                 self._deadline += self.charged - began
                 self._reloading += self.charged - began
                 return worker
             self._charged_before += _RESTART_SECONDS
+            if could_batch and not self.loader.may_batch:
+                # The student is not charged for a load that only the sharing of a request spoiled.
+                self._deadline, began = self._deadline + self.charged - began, self.charged
         raise FaultError(self.loader.unparsable)
+
+    def _charged_since(self, began: float) -> float:
+        return self.charged - began

@@ -88,11 +88,10 @@ class RemoteWorker:
 
     def unload(self) -> bool:
         """Have the worker discard its submission, and say whether it is as good as new."""
-        with suppress(FaultError, StalledError):
-            if self.alive and self.request(Kind.UNLOAD, (), _UNLOAD_SECONDS).value is True:
-                self._watchdog.rest()
-                return True
-        return False
+        try:
+            return self.alive and self.request(Kind.UNLOAD, (), _UNLOAD_SECONDS).value is True
+        except (FaultError, StalledError):
+            return False
 
     def take_over(
         self, memory_mib: int, stand_ins: Mapping[str, Callable[..., Any]], recall: Recall | None

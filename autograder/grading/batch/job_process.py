@@ -116,7 +116,7 @@ def _start(setup: JobSetup, suite: Suite | None, exit_: _Exit) -> Grader:
     exit_.resume(launcher.close)
     if setup.confine and not confinement.confined:
         raise SandboxError(confinement.detail)
-    return Grader(suite, launcher, confinement, keeps_a_worker=True)
+    return Grader(suite, launcher, confinement)
 
 
 def _listen(

@@ -5,8 +5,6 @@ import io
 import sys
 from typing import Any, NoReturn
 
-from numpy import ndarray
-
 from autograder.sandbox.protocol import MAX_OUTPUT
 
 
@@ -36,8 +34,6 @@ class Console:
     """Captures what the submission prints. Making one takes over `print` and `input`."""
 
     def __init__(self) -> None:
-        # An array is slow to format, and is left out while no output will be shown.
-        self.shows_arrays = True
         self._sink = _Sink()
         sys.stdout = sys.stderr = self._new_stream()
         real_print, kept = print, self._sink.kept
@@ -46,8 +42,6 @@ class Console:
             self.reopen()
             # Formatting what nobody will read would spend the student's time limit.
             goes_to_sink = getattr(file or sys.stdout, "buffer", None) is self._sink
-            if goes_to_sink and not self.shows_arrays:
-                values = tuple(value for value in values if type(value) is not ndarray)
             if len(kept) < MAX_OUTPUT or not goes_to_sink:
                 real_print(*values, file=file, **options)
 

@@ -192,7 +192,7 @@ class _Worker:
     def unload(self, reply: Reply) -> None:
         """Discard the submission, and reply whether this worker is now as good as a new one."""
         module, self.module, self.editing = self.module, None, None
-        reply.value = module is None or module.unload()
+        reply.value = not self.reserve.closed and (module is None or module.unload())
 
     def run_statement(self, reply: Reply, index: int, is_import: bool) -> None:
         assert self.module
@@ -233,7 +233,6 @@ class _Worker:
         batch, replies = unpack_batch(requests), list[Packed]()
         before, deadline = self.batch_snapshot(batch), monotonic() + seconds
         size, threads = 0, _thread._count()
-        self.console.shows_arrays = False
         try:
             for name, args, kwargs, has_generator in batch.calls:
                 value = self.invoke(name, args, kwargs)
@@ -247,7 +246,6 @@ class _Worker:
                     break
         except BaseException as error:
             replies.append(pack(_as_data(Reply(None, self.describe(error)))))
-        self.console.shows_arrays = True
         reply.value = pack_many(replies)
         reply.changed_arguments = [] if before.is_current() else [0]
 

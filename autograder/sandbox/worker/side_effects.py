@@ -23,11 +23,13 @@ _HARMLESS_MODULES = """
     math numbers operator pprint random re statistics string time typing warnings zlib
 """.split()  # noqa: SIM905
 _OTHER_MODULES = sys.stdlib_module_names.difference(_HARMLESS_MODULES)
-# These names reach into other modules, or give one of NumPy's shared tables or rarer settings.
+# These names reach into other modules, into NumPy's shared tables and rarer settings, or into
+# memory that earlier calls have used.
 _FAR_REACHING_NAMES = frozenset(
     """
     attrgetter delattr eval exec getattr globals locals methodcaller setattr vars
     _core core ctypes ctypeslib lib ma polynomial sctypeDict set_bit_generator testing typecodes
+    empty empty_like
     """.split()  # noqa: SIM905
 )
 # Python and the loader put these in ordinary code. Any other such name may reach another module.

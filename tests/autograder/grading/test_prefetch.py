@@ -49,7 +49,9 @@ ANSWERS = {
     ),
     "fails only at first": solution(sigmoid=f"{COUNTED}1 / (sigmoid.calls - 1)\n{RIGHT}"),
     "prints, then fails": solution(entropy="print(p)\nreturn len(p) > 3 or cross_entropy(p, p)"),
-    "prints an array with a wrong option": solution(sigmoid=f"print(z, sep=0)\n{RIGHT}"),
+    "cannot print an array": solution(
+        sigmoid=f"np.set_printoptions(formatter=dict(float='%f'))\nprint(z)\n{RIGHT}"
+    ),
     "reuses its result": solution(
         sigmoid="out = vars(sigmoid).setdefault(str(np.shape(z)), np.zeros(np.shape(z)))\n"
         "out[...] = 1 / (1 + np.exp(-z))\nreturn out"

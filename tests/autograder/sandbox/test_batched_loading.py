@@ -1,4 +1,4 @@
-"""Plain statements share a request while loading, and one that goes wrong spoils only itself."""
+"""Definitions share a request while loading, and one that goes wrong spoils only itself."""
 
 import pytest
 
@@ -13,12 +13,11 @@ SLOW = "import time\nclass Slow:\n    def __init_subclass__(cls):\n        time.
     [
         ("class Fine: pass", []),
         ("class Broken(Missing): pass", ["raised"]),
-        ("A = 1\nB = MISSING\nC = A", ["raised"]),
         ("def slow(x: __import__('time').sleep(0.5)): pass", []),
         (SLOW + "class Child(Slow): pass", []),
     ],
 )
-def test_each_statement_has_its_own_outcome(sandbox, middle, faults):
+def test_each_definition_has_its_own_outcome(sandbox, middle, faults):
     launcher, _ = sandbox
     names = ["before", "after"]
     with SandboxedModule(launcher, AROUND.format(middle), "work", names, Limits()) as program:
@@ -27,3 +26,12 @@ def test_each_statement_has_its_own_outcome(sandbox, middle, faults):
             assert [fault.kind for fault in program.faults.values()] == faults
             program.stop()
         assert program.loader.outline.definition_of("after") == len(program.statements) - 1
+
+
+def test_work_above_a_broken_definition_counts_once_towards_the_time_for_loading(sandbox):
+    work = "import time\ntime.sleep(2)\n"
+    source = work + AROUND.format("class Broken(Missing): pass") + "print(after())\n"
+    limits = Limits(call_seconds=5, load_seconds=3)
+    with SandboxedModule(sandbox[0], source, "work", ["after"], limits) as program:
+        program.load()
+        assert [fault.kind for fault in program.faults.values()] == ["raised"]

@@ -77,7 +77,6 @@ def test_output_is_captured_as_before(sandbox):
     source = "import numpy as np\ndef look():\n    print(np.log(np.zeros(1)))\n"
     with program_of(sandbox, source) as program:
         for _ in range(2):
-            assert program.call_ahead([pack(("look", (), {}))])
             assert program.call("look", (), {}).output == "[-inf]\n"
             program.unload()
 
@@ -141,6 +140,15 @@ def test_a_kept_worker_that_has_died_is_replaced(sandbox):
         program.unload()
         worker.kill()
         assert value_of(program, "look") == 1
+
+
+def test_a_worker_that_has_run_out_of_memory_is_not_kept(sandbox):
+    with program_of(sandbox, "def spoil(): raise MemoryError") as program:
+        # The grader does not see this error, since it leaves the reply unopened.
+        assert program.call_ahead([pack(("spoil", (), {}))])
+        first = pid_of(program)
+        program.unload()
+        assert pid_of(program) != first
 
 
 def test_time_is_charged_once(sandbox):
