@@ -2,7 +2,7 @@
 
 A loop that masks, slices or copies the whole input on each pass is a common slow answer. A clock
 needs seconds to see it grow, since the loop's own time hides it on small inputs. A count sees it
-sooner. It depends on the machine's speed only in that a very slow call is given up.
+sooner. The clock serves only to give up a very slow call, and to leave out unwritten arrays.
 """
 
 import math

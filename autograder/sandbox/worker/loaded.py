@@ -79,14 +79,14 @@ class LoadedModule:
 
     def unload(self) -> bool:
         """Undo all that the module's code has done, or return False if that may not be possible."""
-        if not all(map(is_self_contained, filter(None, self._code))):
+        # The student's other modules are not checked.
+        if self.other_sources or not all(map(is_self_contained, filter(None, self._code))):
             return False
         self.namespace.clear()
         gc.collect()
         self._undo.close()
         reset_settings()
-        # The student's other files are not checked, and no file in the folder is put back.
-        return not (self.other_sources or os.listdir())
+        return not os.listdir()
 
     def reached_exercises(self, name: str) -> list[str]:
         """Return the exercises that this one may call."""
