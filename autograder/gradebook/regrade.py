@@ -79,7 +79,7 @@ def regrade(
     Under `--keep best`, that includes every earlier attempt.
 
     `track` may show the progress. It is called only once the jobs have been forked, so it is free
-    to start a thread.
+    to start a thread. The launcher is of no more use afterwards.
     """
     record = store.record
     course_hash = course_sha256(assignment, record.seed)
@@ -95,10 +95,6 @@ def regrade(
 
     suite = stored_suite(store, assignment, record.seed)
     Grader(suite, launcher, confinement).verify_course()
-    # This launcher was needed only to prove the course, since each job opens its own. It is closed
-    # before the jobs are forked, or a `kill -9` during grading would leave its scratch folder
-    # behind. The caller may safely close it again.
-    launcher.close()
     record.course_sha256, record.examples_sha256 = course_hash, suite.examples_sha256
     record.shared_hints = {
         entry.name: entry.shared_hint for entry in load_catalogue(assignment) if entry.shared_hint
@@ -109,7 +105,7 @@ def regrade(
     changed = sum(map(len, waiting.values()))
     failures = _set_aside_damaged(store, waiting)
     if waiting:
-        failures += _grade(store, suite, waiting, confinement, machinery, track)
+        failures += _grade(store, suite, waiting, launcher, confinement, machinery, track)
     return Tally(changed - len(failures), total - changed, failures)
 
 
@@ -196,6 +192,7 @@ def _grade(
     store: Store,
     suite: "Suite",
     waiting: dict[str, list[_Need]],
+    launcher: Launcher,
     confinement: Confinement,
     run_options: RunOptions,
     track: Tracker | None,
@@ -216,6 +213,7 @@ def _grade(
         confine=confinement.confined,
         scheduler=run_options.scheduler,
         locate=_must_locate(store.record),
+        launcher=launcher,
     )
     # The executor may fork, so it is entered before the tracker can start a thread.
     with executor as finished, (track or _untracked)(finished, len(submissions)) as outcomes:

@@ -54,6 +54,7 @@ class Grader:
 
     With the hidden tests, it retries a failed exercise using the reference's other exercises, so
     that one mistake is charged once. `witness` is told of every call, which turns prefetching off.
+    `keeps_a_worker` is as in `StandIns`, and suits a process that does nothing but grade.
     """
 
     def __init__(
@@ -62,6 +63,8 @@ class Grader:
         launcher: Launcher,
         confinement: Confinement,
         witness: CallObserver | None = None,
+        *,
+        keeps_a_worker: bool = False,
     ) -> None:
         self.witness = witness
         self.suite = suite
@@ -70,7 +73,8 @@ class Grader:
         self.confinement = confinement
         diagnoser = Diagnoser(self.assignment)
         recorder, locator = CallRecorder(suite), Locator(suite, diagnoser)
-        self._tools = Tools(suite, diagnoser, recorder, StandIns(suite), witness, locator)
+        stand_ins = StandIns(suite, keeps_a_worker=keeps_a_worker)
+        self._tools = Tools(suite, diagnoser, recorder, stand_ins, witness, locator)
         self._is_problem_set = self.assignment.is_problem_set  # Asking reads the disk.
 
     def grade(self, submission: Submission, *, locate: bool = True) -> Result:

@@ -22,6 +22,7 @@ from autograder.grading.proxy import Student
 from autograder.grading.suite import Suite
 from autograder.sandbox.channel import generator_states, restore_generators
 from autograder.sandbox.module import SandboxedModule
+from autograder.sandbox.packing.replies import join_numbers
 from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.remote import PrefetchedReply
 from autograder.sandbox.wire import Packed, pack, unpack
@@ -60,7 +61,16 @@ class Prefetched(NamedTuple):
 
     def is_sure_to_pass(self) -> bool:
         """Say whether the replies are known to pass, so that the test need not be run."""
-        return self.has_passed_before() or self._meets_expected_values()
+        if (expected := self.recorded.expected) is None:
+            return self.has_passed_before()
+        if joined := join_numbers(*self._trees_and_blobs()):
+            return expected.are_met_by_joined(*joined) or self.has_passed_before()
+        try:  # Opening each reply costs more than the hash does.
+            return self.has_passed_before() or expected.are_met_by(
+                reply().value for reply in self.replies
+            )
+        except FaultError:
+            return False
 
     def has_passed_before(self) -> bool:
         """Say whether the test has passed on these replies, byte for byte."""
@@ -71,16 +81,11 @@ class Prefetched(NamedTuple):
         if len(self.recorded.passed) < _MOST_REMEMBERED:
             self.recorded.passed.add(self._hash())
 
-    def _meets_expected_values(self) -> bool:
-        if self.recorded.expected is None:
-            return False
-        try:
-            return self.recorded.expected.are_met_by(map(PrefetchedReply.peek, self.replies))
-        except FaultError:
-            return False
-
     def _hash(self) -> bytes:
-        return hashlib.sha256(encode([reply.packed for reply in self.replies])).digest()
+        return hashlib.sha256(encode(self._trees_and_blobs())).digest()
+
+    def _trees_and_blobs(self) -> tuple[list[bytes], list[bytes]]:
+        return [reply.tree for reply in self.replies], [reply.blob for reply in self.replies]
 
 
 def prefetch(program: SandboxedModule, batch: Batch) -> dict[str, Prefetched]:

@@ -175,13 +175,22 @@ class GradingRun:
 
     def make_way(self) -> None:
         """Unload the program for another. It first makes the quick attempts that remain."""
+        failed: dict[str, list[str]] = {}
         for name, exercise in self.exercises.items():
             tests = self._tools.suite.tests[name]
             is_quick = self._batches(exercise) and not any(test.scale_seconds for test in tests)
             is_due = is_quick and name not in self.results and self.program.is_running
             if is_due and self._first_attempt(exercise)[0].result.status in _CONFIRMED:
-                self.exercises_called_by(name)
+                failed[name] = self.exercises_called_by(name)
+        for name, helpers in failed.items():
+            # No helper can excuse this failure, and later it would need a worker with no stand-ins.
+            if all(map(self._passes_at_first, helpers)):
+                self.own_try(name)
         self.program.unload()
+
+    def _passes_at_first(self, name: str) -> bool:
+        tried = self._first_attempts.get(name)
+        return tried is not None and tried[0].failure is None
 
     def _confirm(self, exercise: Exercise, attempt: Attempt) -> Attempt:
         """Repeat a failure on a fresh load, since other calls may have left a bad state."""

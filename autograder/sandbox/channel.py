@@ -109,8 +109,9 @@ class Channel:
             self.send(Kind.CALLBACK, (target, args, kwargs))
             answer = self.receive()
         match answer:
-            case Kind.CALLBACK_RETURNED, (value, states):
-                restore_generators(args, kwargs, states)
+            case Kind.CALLBACK_RETURNED, (value, *states):
+                if states or not self.in_worker:
+                    restore_generators(args, kwargs, states)
                 return value
             case Kind.CALLBACK_RAISED, (str(type_name), str(text)):
                 raise _rebuild_error(type_name, text)
@@ -178,7 +179,7 @@ class Channel:
         self.answering += 1
         try:
             value = function(*args, **kwargs)
-            answer = Kind.CALLBACK_RETURNED, (value, generator_states(args, kwargs))
+            answer = Kind.CALLBACK_RETURNED, (value, *generator_states(args, kwargs))
         except (SandboxError, TooLargeError) as error:
             if isinstance(error, SandboxError) or not self.in_worker:
                 raise

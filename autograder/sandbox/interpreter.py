@@ -33,6 +33,9 @@ _FIXED_VARIABLES = {
     # Huge pages, where glibc and the kernel offer them, spare a large value most of its faults.
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
 }
+# Some of Python's modules prepare for a fork by a program with threads, which costs a third of the
+# fork. The fork server has no threads, and its workers start no processes.
+_SET_UP = {"fork_server": "import os; os.register_at_fork = lambda **hooks: None;"}
 
 
 class Server(NamedTuple):
@@ -92,6 +95,7 @@ def start_python(module: str, variables: dict[str, str], **options: Any) -> subp
     }
     program = (
         "import sys; standard = sys.path[:]; sys.path += sys.argv[1:];"
+        f"{_SET_UP.get(module, '')}"
         f"from autograder.sandbox.worker.{module} import main; main(standard)"
     )
     kept = {name: value for name, value in os.environ.items() if name.startswith(_KEPT_VARIABLES)}

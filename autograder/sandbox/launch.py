@@ -63,7 +63,8 @@ class _ForkServer:
         self._server = start_server(user)
         self._control = self._server.control
         self._serial_numbers = itertools.count()
-        self.scratch: Path | None = None
+        # This folder holds the workers' scratch folders.
+        self._home: Path | None = None
         try:
             greeting = self._receive()
             if greeting.get("unavailable") == NO_LANDLOCK:
@@ -73,7 +74,7 @@ class _ForkServer:
         except BaseException:
             self.close()
             raise
-        self.scratch = Path(greeting["scratch"])
+        self._home = Path(greeting["home"])
         self.mechanisms: str = greeting["mechanisms"]
 
     def fork(self, memory_mib: int) -> Process:
@@ -85,7 +86,7 @@ class _ForkServer:
             our_read, their_write = os.pipe()
             theirs.callback(os.close, their_write)
             reader = ours.enter_context(os.fdopen(our_read, "rb"))
-            pid = self._ask("fork", memory_mib, [their_read, their_write])
+            pid, scratch = self._ask("fork", memory_mib, [their_read, their_write])
             try:
                 # psutil checks before each signal that the number is still this process's.
                 worker = psutil.Process(pid)
@@ -97,17 +98,25 @@ class _ForkServer:
             with suppress(psutil.Error):
                 worker.kill()
 
-        assert self.scratch
-        return Process(pid, reader, writer, self.scratch, kill, lambda: self._ask("reap", pid, []))
+        return Process(pid, reader, writer, Path(scratch), kill, lambda: self._ask("reap", pid, []))
+
+    def keep_to(self, core: int) -> None:
+        """Run the server, and the workers that it forks from now on, on one core."""
+        with suppress(ProcessLookupError):  # The next request finds that the server has gone.
+            os.sched_setaffinity(self._server.process.pid, {core})
+
+    def release(self) -> None:
+        """Close this process's end of the socket, and leave a forked process's copy open."""
+        self._control.close()
 
     def close(self) -> None:
         """Hang up, and wait while the server ends its workers and removes its files."""
-        if self._server.stop() < 0 and self.scratch:  # A server that was killed left its files.
+        if self._server.stop() < 0 and self._home:  # A server that was killed left its files.
             with suppress(OSError):
-                empty(self.scratch)
-                self.scratch.rmdir()
+                empty(self._home)
+                self._home.rmdir()
 
-    def _ask(self, command: str, number: int, descriptors: list[int]) -> int:
+    def _ask(self, command: str, number: int, descriptors: list[int]) -> Any:
         serial = next(self._serial_numbers)
         request = json.dumps([serial, command, number]).encode()
         with suppress(OSError):  # If the send fails, `_receive` reports the failure.
@@ -116,7 +125,7 @@ class _ForkServer:
             # Ctrl-C can leave the answer to an earlier request unread.
             answered, answer = self._receive()
             if answered == serial:
-                return int(answer)
+                return answer
 
     def _receive(self) -> Any:
         try:
@@ -128,8 +137,8 @@ class _ForkServer:
 class ForkLauncher(Launcher):
     """Forks confined workers from a server process that has already imported NumPy.
 
-    The workers share one scratch folder, so the launcher serves one submission at a time. Root may
-    name a `user` for the workers to become. Landlock and seccomp are then used if they exist.
+    Each running worker has a scratch folder to itself. Root may name a `user` for the workers to
+    become. Landlock and seccomp are then used if they exist.
     """
 
     def __init__(self, user: int | None = None) -> None:
@@ -148,6 +157,16 @@ class ForkLauncher(Launcher):
         self._server.close()
         self._server = _ForkServer(self._user)
         return self._server.fork(memory_mib)
+
+    def leave_to_child(self, core: int | None) -> None:
+        """Leave the launcher to a process that has just been forked, and that keeps to `core`.
+
+        The fork server then ends when that process does, and `close` here waits for it.
+        """
+        self._is_closed = True
+        if core is not None:
+            self._server.keep_to(core)
+        self._server.release()
 
     def close(self) -> None:
         """End the fork server and its workers, and remove their files."""

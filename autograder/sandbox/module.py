@@ -15,10 +15,11 @@ from autograder.sandbox.channel import MAX_TREE_BYTES, Kind, Recall, restore_gen
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.loader import Loader
 from autograder.sandbox.packing.batches import pack_batch
+from autograder.sandbox.packing.replies import unpack_replies
 from autograder.sandbox.protocol import Fault, FaultError, Reply, Setup, Statement
 from autograder.sandbox.remote import PrefetchedReply, RemoteWorker
 from autograder.sandbox.spare import Spare
-from autograder.sandbox.wire import Packed, WireError, unpack_many
+from autograder.sandbox.wire import Packed, WireError
 
 _Seconds = Annotated[float, msgspec.Meta(gt=0)]
 _Mebibytes = Annotated[int, msgspec.Meta(ge=64)]
@@ -219,9 +220,9 @@ class SandboxedModule:
         try:
             reply = worker.request(Kind.CALLS, (pack_batch(tuple(requests)), seconds / 2), seconds)
             if not reply.changed_arguments:
-                replies = unpack_many(reply.value, MAX_TREE_BYTES)
+                trees, blobs = unpack_replies(reply.value, MAX_TREE_BYTES)
                 self._replace_if_crowded(worker, threads)
-                return [*map(PrefetchedReply, replies, repeat(worker))]
+                return [*map(PrefetchedReply, trees, blobs, repeat(worker))]
         except (FaultError, WireError):
             self._is_quick = False
         self.stop()

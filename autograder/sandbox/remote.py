@@ -13,7 +13,6 @@ from autograder.messages import Message
 from autograder.sandbox.channel import Channel, ChannelClosedError, Kind, Recall
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.packing.footprint import Allowance, TooLargeError, growth_limited
-from autograder.sandbox.packing.plain import view_alone
 from autograder.sandbox.pipes import Pipes
 from autograder.sandbox.protocol import (
     Fault,
@@ -88,10 +87,11 @@ class RemoteWorker:
 
     def unload(self) -> bool:
         """Have the worker discard its submission, and say whether it is as good as new."""
-        try:
-            return self.alive and self.request(Kind.UNLOAD, (), _UNLOAD_SECONDS).value is True
-        except (FaultError, StalledError):
-            return False
+        with suppress(FaultError, StalledError):
+            if self.alive and self.request(Kind.UNLOAD, (), _UNLOAD_SECONDS).value is True:
+                self._watchdog.rest()
+                return True
+        return False
 
     def take_over(
         self, memory_mib: int, stand_ins: Mapping[str, Callable[..., Any]], recall: Recall | None
@@ -210,15 +210,12 @@ class RemoteWorker:
 
 
 class PrefetchedReply(msgspec.Struct, frozen=True):
-    """The unopened reply to one call of a batch. `packed` holds the bytes that the worker sent."""
+    """The unopened reply to one call of a batch. It holds the bytes that the worker sent."""
 
-    packed: Packed
+    tree: bytes
+    blob: bytes
     worker: RemoteWorker
 
     def __call__(self) -> Reply:
         """Return the reply, or raise its FaultError."""
-        return self.worker.open_reply(self.packed)
-
-    def peek(self) -> Any:
-        """Return the reply's value for reading only, or raise its FaultError."""
-        return self().value if (value := view_alone(self.packed)) is None else value
+        return self.worker.open_reply(Packed(self.tree, self.blob))

@@ -170,4 +170,6 @@ def _require_what_is_allowed(program: SandboxedModule) -> None:
         folders = [str(Path(path).parent) for path in unread]
         raise SandboxError(Message("confinement.cannot_import", folders=folders))
     if not can_write:
-        raise SandboxError(Message("confinement.cannot_write", folder=str(Path(scratch).parent)))
+        raise SandboxError(
+            Message("confinement.cannot_write", folder=str(Path(scratch).parents[1]))
+        )

@@ -71,7 +71,7 @@ class Watchdog:
         # counts those in a row in which they did so in the worker's own turn.
         self._idle_samples = self._sleeping_samples = 0
         self._sampled_at = self._disk_checked_at = time.monotonic()
-        self._deadlines = _DISARMED
+        self._deadlines, self._is_resting = _DISARMED, False
         self._sampling = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -79,6 +79,7 @@ class Watchdog:
 
     def arm(self, seconds: float) -> None:
         """Start the limit of one request."""
+        self._is_resting = False
         self._catch_up()
         self._deadlines = _Deadlines(
             self.charged + seconds,
@@ -90,6 +91,10 @@ class Watchdog:
         """End the limit of one request."""
         self._catch_up()
         self._deadlines = _DISARMED
+
+    def rest(self) -> None:
+        """Take no sample before the next request. CPU time used meanwhile is still charged then."""
+        self._is_resting = True
 
     def take_reading(self) -> float:
         """Bring `charged` up to date, and return the most MiB in use since the last reading."""
@@ -115,7 +120,8 @@ class Watchdog:
 
     def _watch(self) -> None:
         while not self._stopping.wait(_TICK) and not self.verdict:
-            self._sample()
+            if not self._is_resting:
+                self._sample()
 
     def _catch_up(self) -> None:
         """Take a sample if one is overdue.

@@ -20,7 +20,7 @@ class ExpectedValues:
         """Raise Mismatch if an expected value does not consist of numbers."""
         self._names = [each.parts for each in expected]
         arrays = list(self._arrays(each.value for each in expected))
-        self._shapes = [array.shape for array in arrays]
+        self._shapes = tuple(array.shape for array in arrays)
         self._numbers = np.concatenate(arrays, axis=None)
         self._rtol = min(each.rtol for each in expected)
         self._atol = min(each.atol for each in expected)
@@ -35,7 +35,15 @@ class ExpectedValues:
                 arrays.append(array)
         except (Mismatch, ValueError):
             return False
-        numbers = np.concatenate(arrays, axis=None)
+        return self._are_close(np.concatenate(arrays, axis=None))
+
+    def are_met_by_joined(self, shapes: tuple[tuple[int, ...], ...], entries: object) -> bool:
+        """Do as `are_met_by`, for arrays of these shapes whose entries are joined in one vector."""
+        if any(self._names) or shapes != self._shapes or (numbers := as_numbers(entries)) is None:
+            return False
+        return self._are_close(numbers)
+
+    def _are_close(self, numbers: NDArray[np.float64]) -> bool:
         return bool(is_close(numbers, self._numbers, self._rtol, self._atol).all())
 
     def _arrays(self, values: Iterable[object]) -> Iterator[NDArray[np.float64]]:

@@ -10,8 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, NamedTuple
 
-from autograder.grading.batch.job_process import JobSetup, serve
-from autograder.grading.suite import Suite
+from autograder.grading.batch.job_process import Inheritance, JobSetup, serve
 from autograder.messages import Message
 from autograder.result import NotGraded, Result
 from autograder.submissions.submission import Submission
@@ -37,13 +36,15 @@ class _Process(NamedTuple):
 class Job:
     """Grades submissions in another process. One thread may grade, and another may stop it.
 
-    Given the `suite`, the first process is forked at once and inherits it, so the caller must have
-    no threads yet. Any other process is a new interpreter, which collects the tests again.
+    Given something to inherit, the first process is forked at once, so the caller must have no
+    threads yet. Any other process is a new interpreter, which collects the tests again.
     """
 
-    def __init__(self, setup: JobSetup, suite: Suite | None = None) -> None:
+    def __init__(self, setup: JobSetup, inherited: Inheritance | None = None) -> None:
         self._setup = setup
-        self._process = _fork(suite) if suite else None
+        self._process = _fork(inherited) if inherited else None
+        if inherited and inherited.launcher:
+            inherited.launcher.leave_to_child(setup.core)
         self._is_set_up = self._is_stopped = False
         self._lock = threading.Lock()
 
@@ -114,13 +115,13 @@ def _describe_exit(code: int) -> str:
     return Message("batch.exited", code=code)
 
 
-def _fork(suite: Suite) -> _Process:
+def _fork(inherited: Inheritance) -> _Process:
     (their_read, our_write), (our_read, their_write) = os.pipe(), os.pipe()
 
     def run() -> None:
         os.close(our_write)
         os.close(our_read)
-        serve(their_read, their_write, suite)
+        serve(their_read, their_write, inherited)
 
     child = multiprocessing.get_context("fork").Process(target=run)
     child.start()

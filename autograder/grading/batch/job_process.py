@@ -16,8 +16,9 @@ from autograder.grading.grader import Grader
 from autograder.grading.suite import Suite, load_suite
 from autograder.messages import Message
 from autograder.result import NotGraded, Result
+from autograder.sandbox.launch import ForkLauncher
 from autograder.sandbox.protocol import SandboxError, StalledError
-from autograder.sandbox.selftest import open_launcher
+from autograder.sandbox.selftest import Confinement, open_launcher
 from autograder.submissions.submission import Submission
 
 
@@ -33,6 +34,14 @@ class JobSetup(NamedTuple):
     core: int | None = None
 
 
+class Inheritance(NamedTuple):
+    """What a forked job takes over from the coordinator, and so need not make."""
+
+    suite: Suite
+    # If there is a launcher, it has passed the self-test.
+    launcher: ForkLauncher | None = None
+
+
 def main() -> NoReturn:
     """Serve as a spawned job, whose pipes arrive as its standard input and output."""
     read_descriptor, write_descriptor = os.dup(0), os.dup(1)
@@ -42,7 +51,9 @@ def main() -> NoReturn:
     serve(read_descriptor, write_descriptor)
 
 
-def serve(read_descriptor: int, write_descriptor: int, suite: Suite | None = None) -> NoReturn:
+def serve(
+    read_descriptor: int, write_descriptor: int, inherited: Inheritance | None = None
+) -> NoReturn:
     """Read a `JobSetup`, and then answer each submission until the coordinator goes.
 
     An answer is the outcome, or else a text that says why this process has failed.
@@ -59,7 +70,7 @@ def serve(read_descriptor: int, write_descriptor: int, suite: Suite | None = Non
     try:
         setup: JobSetup = pickle.load(requests)
         submissions: queue.SimpleQueue[Submission] = queue.SimpleQueue()
-        grader = _start(setup, suite, exit_)
+        grader = _start(setup, inherited, exit_)
         threading.Thread(target=_listen, args=(requests, submissions, exit_), daemon=True).start()
         gc.freeze()
         while True:
@@ -106,17 +117,23 @@ class _Exit:
             self.leave()
 
 
-def _start(setup: JobSetup, suite: Suite | None, exit_: _Exit) -> Grader:
+def _start(setup: JobSetup, inherited: Inheritance | None, exit_: _Exit) -> Grader:
     if setup.core is not None:
         os.sched_setaffinity(0, {setup.core})
     # A job that ended during the self-test would leave files behind, so it ends just afterwards.
     exit_.hold()
-    suite = suite or load_suite(setup.assignment, setup.kind, recording=setup.recording)
-    launcher, confinement = open_launcher(confine=setup.confine)
+    suite, proven = inherited or Inheritance(
+        load_suite(setup.assignment, setup.kind, recording=setup.recording)
+    )
+    launcher, confinement = (
+        (proven, Confinement(True, proven.mechanisms))
+        if proven
+        else open_launcher(confine=setup.confine)
+    )
     exit_.resume(launcher.close)
     if setup.confine and not confinement.confined:
         raise SandboxError(confinement.detail)
-    return Grader(suite, launcher, confinement)
+    return Grader(suite, launcher, confinement, keeps_a_worker=True)
 
 
 def _listen(

@@ -8,9 +8,10 @@ from contextlib import contextmanager
 
 from autograder.cores import all_cores as all_cores
 from autograder.grading.batch.job import Job
-from autograder.grading.batch.job_process import JobSetup
+from autograder.grading.batch.job_process import Inheritance, JobSetup
 from autograder.grading.suite import Suite
 from autograder.result import NotGraded, Result
+from autograder.sandbox.launch import ForkLauncher, Launcher
 from autograder.sandbox.selftest import can_fork
 from autograder.submissions.submission import Submission
 
@@ -24,30 +25,40 @@ def grade_in_parallel(
     confine: bool,
     scheduler: str | None = None,
     locate: bool = True,
+    launcher: Launcher | None = None,
 ) -> Iterator[Iterator[Result | NotGraded]]:
     """Start the jobs, and give their outcomes as they finish. Leaving stops the jobs.
 
     Enter this before starting any thread, such as a progress bar's: it may fork. `locate` is as in
-    `Grader.grade`.
+    `Grader.grade`. A `launcher` from `open_launcher` goes to the first job if it can, and is of no
+    more use to the caller, who must still close it afterwards.
     """
+    is_forked_here = can_fork() and not scheduler
+    proven = launcher if is_forked_here and confine and isinstance(launcher, ForkLauncher) else None
+    if launcher and not proven:
+        launcher.close()  # Every job would hold it open, so a `kill -9` would leave its files.
     if scheduler:
         from autograder.grading.batch.cluster import on_cluster
 
         executor = on_cluster(suite, submissions, scheduler, confine, locate)
     else:
-        executor = _on_this_machine(suite, submissions, jobs, confine, locate)
+        executor = _on_this_machine(suite, submissions, jobs, confine, locate, proven)
     with executor as finished:
         yield (_outcome(future, student) for student, future in finished)
 
 
 @contextmanager
 def _on_this_machine(
-    suite: Suite, submissions: list[Submission], count: int, confine: bool, locate: bool
+    suite: Suite,
+    submissions: list[Submission],
+    count: int,
+    confine: bool,
+    locate: bool,
+    proven: ForkLauncher | None,
 ) -> Iterator[Iterator[tuple[str, Future[Result | NotGraded]]]]:
-    inherited = suite if can_fork() else None
     count = min(count, len(submissions))
     cores: list[int | None] = [None] * count
-    if inherited and count == all_cores():
+    if can_fork() and count == all_cores():
         # A job and its workers take turns, which is quickest on one core. Fewer jobs stay free,
         # or two runs would crowd the same cores.
         cores = [*os.sched_getaffinity(0)]
@@ -66,7 +77,8 @@ def _on_this_machine(
     try:
         for core in cores:
             setup = JobSetup(suite.assignment, suite.kind, suite.recording, confine, locate, core)
-            jobs.append(Job(setup, inherited))
+            inherited = Inheritance(suite, None if jobs else proven)
+            jobs.append(Job(setup, inherited if can_fork() else None))
             idle.put(jobs[-1])
         futures = {threads.submit(grade, work): work.student for work in submissions}
         yield ((futures[future], future) for future in as_completed(futures))

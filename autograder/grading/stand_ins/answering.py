@@ -12,8 +12,9 @@ from autograder.course.modules import import_reference
 from autograder.sandbox.channel import Frame, Kind
 from autograder.sandbox.module import SandboxedModule
 from autograder.sandbox.packing.plain import PlainCall
+from autograder.sandbox.packing.replies import pack_alone
 from autograder.sandbox.protocol import MAX_TEXT, FaultError
-from autograder.sandbox.wire import Packed, copied, pack
+from autograder.sandbox.wire import Packed, copied
 
 # This bounds the entries of a small array, and the size of a small integer.
 _SMALL = 256
@@ -57,7 +58,7 @@ class Formulas:
             value = self.answer(plain.name, plain.arguments(blob), {})
         except ValueError:
             return None
-        return plain.name, Frame(Kind.CALLBACK_RETURNED, pack((value, [])))
+        return plain.name, Frame(Kind.CALLBACK_RETURNED, Packed(*pack_alone(value)))
 
     def _prepare(self, tree: bytes) -> PlainCall | None:
         with suppress(ValueError):

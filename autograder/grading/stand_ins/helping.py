@@ -49,10 +49,13 @@ class Finding(NamedTuple):
 
 
 class StandIns:
-    """Makes programs in which the reference stands in for some exercises. One serves a class."""
+    """Makes programs in which the reference stands in for some exercises. One serves a class.
 
-    def __init__(self, suite: Suite) -> None:
-        self._suite = suite
+    With `keeps_a_worker`, the reference's worker waits between uses, until its launcher closes.
+    """
+
+    def __init__(self, suite: Suite, *, keeps_a_worker: bool = False) -> None:
+        self._suite, self._keeps_a_worker = suite, keeps_a_worker
         self._answers = KnownAnswers()
         self._reference: SandboxedModule | None = None
         self._parameters: dict[str, dict[str, Any]] = {}
@@ -117,7 +120,9 @@ class StandIns:
         stand_ins = {name: partial(answer, name) for name in (*failing, *passing)}
         parameters = {name: list(self._parameters_of(name)) for name in failing}
         helped = program.with_stand_ins(stand_ins, parameters, mimics=mimics, recall=recall)
-        with self._reference_for(program) as reference, helped.unloaded_after():
+        reference = self._reference_for(program)
+        using = reference.unloaded_after() if self._keeps_a_worker else reference
+        with using, helped.unloaded_after():
             reference.allow(program.limits.exercise_seconds + scale_seconds)
             yield Helped(helped, asked, calls, extended)
 

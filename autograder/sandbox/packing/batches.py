@@ -28,6 +28,10 @@ class UnpackedBatch(NamedTuple):
     arrays: list[np.ndarray[Any, Any]]
     lists: list[list[Any]]
     dicts: list[dict[Any, Any]]
+    # These are the shape, the type and the bytes with which each of the arrays began.
+    shapes: list[tuple[int, ...]]
+    dtypes: list[np.dtype[Any]]
+    contents: list[bytes]
 
 
 @lru_cache(maxsize=_MOST_BATCHES_KEPT)
@@ -38,8 +42,12 @@ def pack_batch(requests: tuple[Packed, ...]) -> np.ndarray[Any, Any]:
         for name, args, kwargs in map(unpack, requests)
     ]
     parts = [part for _, args, kwargs, _ in calls for part in _parts((*args, *kwargs.values()))]
-    by_kind = ([part for part in parts if type(part) is kind] for kind in (np.ndarray, list, dict))
-    _Pickler(file := io.BytesIO()).dump((calls, *by_kind))
+    arrays = [part for part in parts if type(part) is np.ndarray]
+    containers = ([part for part in parts if type(part) is kind] for kind in (list, dict))
+    pickler = _Pickler(file := io.BytesIO())
+    originals = [pickler.original_of(array).arguments for array in arrays]
+    at_first = ([original[field] for original in originals] for field in range(3))
+    pickler.dump((calls, arrays, *containers, *at_first))
     return np.frombuffer(file.getvalue(), np.uint8)
 
 
@@ -67,10 +75,10 @@ class _Original:
     """What a worker builds once, and copies for each argument that is equal to it."""
 
     def __init__(self, build: Callable[..., Any], *arguments: Any) -> None:
-        self._recipe = build, arguments
+        self._build, self.arguments = build, arguments
 
     def __reduce__(self) -> Any:
-        return self._recipe
+        return self._build, self.arguments
 
 
 class _Pickler(pickle.Pickler):
@@ -78,11 +86,14 @@ class _Pickler(pickle.Pickler):
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self._originals: dict[object, Any] = {}
 
+    def original_of(self, array: np.ndarray[Any, Any]) -> _Original:
+        contents = array.shape, array.dtype, array.tobytes()
+        original: _Original = self._originals.setdefault(contents, _Original(np.ndarray, *contents))
+        return original
+
     def reducer_override(self, value: Any) -> Any:
         if type(value) is np.ndarray:
-            contents = value.shape, value.dtype, value.tobytes()
-            original = self._originals.setdefault(contents, _Original(np.ndarray, *contents))
-            return np.array, (original,)
+            return np.array, (self.original_of(value),)
         if type(value) is Generator:
             bits: Any = value.bit_generator
             seed = _Original(_seed, bits.seed_seq.state)

@@ -118,9 +118,15 @@ class State(Tagged, tag=12):
     text: Annotated[bytes, msgspec.Meta(max_length=200)]
 
 
+class Number(Tagged, tag=13):
+    """One of Python's own numbers, which the blob holds."""
+
+    dtype: Literal["bool", "float64"]
+
+
 Node: TypeAlias = (
     bool | int | float | str | List | Tuple | Dict | Array | Numbers | BigInt | Handle
-    | Generator | Opaque | Pairs | Function | Rows | State | None
+    | Generator | Opaque | Pairs | Function | Rows | State | Number | None
 )  # fmt: skip
 
 

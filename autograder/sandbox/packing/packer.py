@@ -70,17 +70,6 @@ def pack_for_grader(value: object, export: Export | None = None) -> Packed:
         raise TooLargeError from None
 
 
-def pack_alone(value: Any) -> Packed:
-    """Give `pack_for_grader((value,))`, and do so quickly for a single number or array."""
-    kind = type(value)
-    if (kind is ndarray or kind is float64) and (dtype := DTYPES.get(value.dtype)):
-        array = nodes.Array(dtype, value.shape, kind is float64)
-        return Packed(_encode(nodes.Tuple([array])), value.tobytes())
-    if kind in AS_THEY_ARE:
-        return Packed(_encode(nodes.Tuple([value])), b"")
-    return pack_for_grader((value,))
-
-
 class _Packer(msgspec.Struct):
     export: Export | None
     strict: bool

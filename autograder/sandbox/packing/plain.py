@@ -1,4 +1,4 @@
-"""Reads messages of only numbers and arrays several times as fast as `unpack` does."""
+"""Reads calls of only numbers and arrays several times as fast as `unpack` does."""
 
 import math
 from typing import Any
@@ -7,14 +7,9 @@ import msgspec
 from numpy import dtype, ndarray
 
 from autograder.sandbox.packing import nodes
-from autograder.sandbox.packing.packed import Packed
 
 _Plain = bool | int | float | nodes.Array
 _TUPLE, _DICT = (node.__struct_config__.tag for node in (nodes.Tuple, nodes.Dict))
-
-
-class _Alone(nodes.Tagged, tag=_TUPLE):
-    items: tuple[_Plain]
 
 
 class _Arguments(nodes.Tagged, tag=_TUPLE):
@@ -29,22 +24,7 @@ class _Call(nodes.Tagged, tag=_TUPLE):
     items: tuple[str, _Arguments, _NoKeywords]
 
 
-_decode = msgspec.msgpack.Decoder(_Alone).decode
 _decode_call = msgspec.msgpack.Decoder(_Call).decode
-
-
-def view_alone(packed: Packed) -> Any:
-    """Return the value in a packed tuple of one number or array, or None for anything else.
-
-    An array is a view of the packed bytes, so it cannot be changed, and needs no allowance.
-    """
-    try:
-        (node,) = _decode(packed.tree).items
-        if type(node) is nodes.Array:
-            return ndarray(node.shape, node.dtype, packed.blob)
-    except (ValueError, TypeError, OverflowError, RecursionError):
-        return None
-    return node
 
 
 class PlainCall:

@@ -13,7 +13,7 @@ from autograder.sandbox.packing.packer import pack
 from autograder.sandbox.packing.portable import PortableFunction
 
 _EXEMPT = int, float, str, Generator, PortableFunction
-_form = attrgetter("shape", "dtype")
+_shape, _dtype = attrgetter("shape"), attrgetter("dtype")
 
 
 def snapshot(argument: Any) -> Callable[[], bool]:
@@ -55,15 +55,20 @@ class BatchSnapshot:
 
     def __init__(self, batch: UnpackedBatch) -> None:
         self._batch = batch
-        self._contents, self._items = self._take()
+        self._lengths, self._items = self._of_containers()
 
     def is_current(self) -> bool:
         """Say whether nothing has changed. Even an equal item in another's place is a change."""
-        contents, items = self._take()
-        return contents == self._contents and all(map(is_, items, self._items))
+        batch, (lengths, items) = self._batch, self._of_containers()
+        return (
+            [*map(ndarray.tobytes, batch.arrays)] == batch.contents
+            and [*map(_shape, batch.arrays)] == batch.shapes
+            and [*map(_dtype, batch.arrays)] == batch.dtypes
+            and lengths == self._lengths
+            and all(map(is_, items, self._items))
+        )
 
-    def _take(self) -> tuple[object, list[Any]]:
-        _, arrays, lists, dicts = self._batch
+    def _of_containers(self) -> tuple[list[int], list[Any]]:
+        lists, dicts = self._batch.lists, self._batch.dicts
         containers = *lists, *dicts, *map(dict.values, dicts)
-        contents = [*map(ndarray.tobytes, arrays)], [*map(_form, arrays)], [*map(len, containers)]
-        return contents, [*chain.from_iterable(containers)]
+        return [*map(len, containers)], [*chain.from_iterable(containers)]

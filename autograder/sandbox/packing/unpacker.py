@@ -125,6 +125,10 @@ class _Unpacker(msgspec.Struct):
 
     def other(self, node: nodes.Node) -> Any:
         match node:
+            case nodes.Number():
+                number = ndarray((), _BY_NAME[node.dtype], self.blob, self.offset)
+                self.offset += number.nbytes
+                return number.item()
             case nodes.State():
                 return _decode_state(node.text)
             case nodes.Rows():

@@ -50,7 +50,7 @@ class _FilterProgram(ctypes.Structure):
 
 
 class WorkerRules:
-    """Rules that the fork server prepares once, and that each of its children enters.
+    """Rules that the fork server prepares once for a scratch folder, and that its children enter.
 
     With a `user` to become, files' permissions can stand in for Landlock.
     """
@@ -105,11 +105,16 @@ class WorkerRules:
         self._prctl(_PR_SET_NO_NEW_PRIVS, 1)
         if self._ruleset is not None:
             self._ruleset.restrict()
-            self._ruleset.close()
+        self.close()
         if self._filter is None:  # Only this limit would stop a fork. It stops threads too.
             resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))
         else:
             self._prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._filter))
+
+    def close(self) -> None:
+        """Give up this process's handle on the rules, through which it could widen them."""
+        if self._ruleset is not None:
+            self._ruleset.close()
 
     def _has_seccomp(self) -> bool:
         """Say whether the kernel takes filters. One that does objects only to the null address."""

@@ -3,9 +3,15 @@
 import builtins
 import io
 import sys
+from itertools import filterfalse
 from typing import Any, NoReturn
 
+from numpy import get_printoptions, ndarray
+
 from autograder.sandbox.protocol import MAX_OUTPUT
+
+_STREAMS = "stdout", "stderr"
+_PRINT_OPTIONS = get_printoptions()
 
 
 class NoKeyboardError(EOFError):
@@ -30,20 +36,38 @@ class _Sink(io.BufferedIOBase):
         """Stay open, for code that wraps `sys.stdout.buffer` and drops the old wrapper."""
 
 
+def _is_array_of_numbers(value: object) -> bool:
+    return type(value) is ndarray and value.dtype.kind in "biuf"
+
+
+def _is_closed(stream: object) -> bool:
+    try:
+        return getattr(stream, "closed", False)
+    except ValueError:  # The stream has been detached from its buffer.
+        return True
+
+
 class Console:
     """Captures what the submission prints. Making one takes over `print` and `input`."""
 
     def __init__(self) -> None:
+        # This is False while nobody will see the output.
+        self.is_read = True
         self._sink = _Sink()
-        sys.stdout = sys.stderr = self._new_stream()
+        # There are two, since code that chooses an encoding often detaches one from its buffer.
+        self._stdout, self._stderr = sys.stdout, sys.stderr = self._new_stream(), self._new_stream()
         real_print, kept = print, self._sink.kept
 
         def capped_print(*values: object, file: Any = None, **options: Any) -> None:
             self.reopen()
             # Formatting what nobody will read would spend the student's time limit.
             goes_to_sink = getattr(file or sys.stdout, "buffer", None) is self._sink
-            if len(kept) < MAX_OUTPUT or not goes_to_sink:
-                real_print(*values, file=file, **options)
+            if goes_to_sink and len(kept) >= MAX_OUTPUT:
+                return
+            # With other options, formatting an array may raise, and that error must be seen.
+            if goes_to_sink and not self.is_read and get_printoptions() == _PRINT_OPTIONS:
+                values = tuple(filterfalse(_is_array_of_numbers, values))
+            real_print(*values, file=file, **options)
 
         def no_input(prompt: object = "") -> NoReturn:
             raise NoKeyboardError
@@ -52,9 +76,12 @@ class Console:
 
     def reopen(self) -> None:
         """Replace a standard stream that was closed, as by a redirection that was cut short."""
-        for name in ("stdout", "stderr"):
-            if getattr(getattr(sys, name, None), "closed", False):
-                setattr(sys, name, self._new_stream())
+        streams = sys.__dict__
+        if streams.get("stdout") is self._stdout and streams.get("stderr") is self._stderr:
+            return  # These two never close.
+        for name in _STREAMS:
+            if _is_closed(streams.get(name)):
+                streams[name] = self._new_stream()
 
     def _new_stream(self) -> io.TextIOWrapper:
         sink: Any = self._sink
@@ -62,6 +89,10 @@ class Console:
 
     def take(self) -> str:
         """Return what was printed since the last call, and forget it."""
+        for stream in map(sys.__dict__.get, _STREAMS):
+            # A stream that the submission has put round the buffer may be holding text back.
+            if type(stream) is io.TextIOWrapper and stream.buffer is self._sink:
+                stream.flush()
         text = self._sink.kept.decode(errors="replace")
         self._sink.kept.clear()
         return text

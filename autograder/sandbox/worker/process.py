@@ -5,7 +5,6 @@ import builtins
 import marshal
 import mmap
 import os
-import random
 import site
 import sys
 import traceback
@@ -25,11 +24,11 @@ from autograder.sandbox.channel import (
     generator_states,
 )
 from autograder.sandbox.packing.batches import unpack_batch
-from autograder.sandbox.packing.packer import pack_alone
 from autograder.sandbox.packing.portable import accept_any_code
+from autograder.sandbox.packing.replies import pack_alone, pack_replies
 from autograder.sandbox.packing.snapshots import BatchSnapshot, snapshot
 from autograder.sandbox.protocol import MAX_FRAMES, MAX_TEXT, Place, Raised, Reply, Setup
-from autograder.sandbox.wire import Packed, pack, pack_for_grader, pack_many
+from autograder.sandbox.wire import pack, pack_for_grader
 from autograder.sandbox.worker import imports
 from autograder.sandbox.worker.allocations import AllocationCounter
 from autograder.sandbox.worker.console import Console
@@ -125,7 +124,6 @@ class _Worker:
         self.pid = os.getpid()
         # These are bound before the submission runs, so replacing a global name reaches neither.
         self.snapshot, self.batch_snapshot = snapshot, BatchSnapshot
-        random.seed(0)  # Unlike NumPy's, this generator is seeded afresh by a fork.
 
     def run(self) -> None:
         handlers: dict[Kind, Callable[..., None]] = {
@@ -182,7 +180,7 @@ class _Worker:
     def load(self, reply: Reply, code: Any, setup: Any, files: dict[str, Any]) -> None:
         source, compiled = marshal.loads(code)
         self.module = LoadedModule(
-            msgspec.convert(setup, Setup),
+            Setup(*setup),
             compiled,
             {path: data.tobytes() for path, data in files.items()},
             self.channel.call_back,
@@ -230,9 +228,10 @@ class _Worker:
         The batch stops at an error, at a new thread, after `seconds`, or once the replies are
         large. If any call changed an argument, the reply says that `requests` was changed.
         """
-        batch, replies = unpack_batch(requests), list[Packed]()
+        batch, replies = unpack_batch(requests), list[tuple[bytes, bytes]]()
         before, deadline = self.batch_snapshot(batch), monotonic() + seconds
         size, threads = 0, _thread._count()
+        self.console.is_read = False
         try:
             for name, args, kwargs, has_generator in batch.calls:
                 value = self.invoke(name, args, kwargs)
@@ -241,12 +240,14 @@ class _Worker:
                     replies.append(pack_for_grader(_as_data(own)))
                 else:
                     replies.append(pack_alone(value))
-                size += replies[-1].nbytes
+                tree, blob = replies[-1]
+                size += len(tree) + len(blob)
                 if size > _MOST_BYTES_AHEAD or _thread._count() > threads or monotonic() > deadline:
                     break
         except BaseException as error:
             replies.append(pack(_as_data(Reply(None, self.describe(error)))))
-        reply.value = pack_many(replies)
+        self.console.is_read = True
+        reply.value = pack_replies(replies)
         reply.changed_arguments = [] if before.is_current() else [0]
 
     def count(self, reply: Reply, call: tuple[Any, ...], lines: int, passes: int) -> None:
@@ -259,10 +260,8 @@ class _Worker:
 
     def invoke(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         assert self.module
-        if name not in self.module.namespace:
-            raise MissingFunctionError
-        if not callable(function := self.module.namespace[name]):
-            raise NotCallableError
+        if not callable(function := self.module.namespace.get(name)):
+            raise NotCallableError if name in self.module.namespace else MissingFunctionError
         self.console.reopen()
         value = function(*args, **kwargs)
         if isinstance(value, _MISSING_PACKAGE):

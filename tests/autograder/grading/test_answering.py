@@ -39,7 +39,7 @@ def test_a_call_that_might_be_costly_is_left_to_a_worker(argument):
 
 def test_a_forged_plain_call_gets_no_answer():
     formulas, call = Formulas(ASSIGNMENTS["hw6"]), pack(("sigmoid", (np.zeros(2),), {}))
-    assert formulas.answer_packed(call, ["sigmoid"])[1].packed == pack((np.full(2, 0.5), []))
+    assert formulas.answer_packed(call, ["sigmoid"])[1].packed == pack((np.full(2, 0.5),))
     assert formulas.answer_packed(call, ["entropy"]) is None
     huge = call.tree.replace(b"\x91\x02", b"\x92\x00\xcf" + b"\xff" * 8)
     for forged in (Packed(call.tree, b"short"), Packed(call.tree[:-1], b""), Packed(huge, b"")):

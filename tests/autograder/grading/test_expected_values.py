@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.grading.prefetch import CallRecorder
-from autograder.sandbox.packing.plain import view_alone
+from autograder.sandbox.packing.replies import join_numbers, pack_alone
 from autograder.sandbox.wire import pack
 from autograder.testing import assert_agrees, assert_close, assert_returns
 from autograder.testing.compare import Expected, Mismatch
@@ -93,6 +93,16 @@ def test_an_expected_array_that_the_test_reuses_is_kept_as_it_was(suite_of, sand
 ENTRIES = st.sampled_from([0, 1, True, 1 + 1e-7, 1.001, 1e-9, 1j, np.nan, np.inf, "1", None])
 VALUES = st.recursive(ENTRIES, lambda items: st.lists(items, max_size=2), max_leaves=3)
 NEAR = st.sampled_from([1, 1 + 1e-7, 1.001, [1], [1, 1], (1.001, 1)])
+NUMERIC = (
+    st.sampled_from([0.0, 1.0, 1 + 1e-7, 1.1, np.nan, np.inf, True, False, np.float64(1)])
+    | st.builds(
+        np.full,
+        st.sampled_from([(), 0, 1, 2, (1, 2)]),
+        st.sampled_from([0, 1]),
+        st.sampled_from(["bool", "int8", "uint64", "float16", "float64", "complex128"]),
+    )
+    | st.just(np.array([1j]))
+)
 CHECKS = st.builds(
     Expected,
     VALUES | NEAR,
@@ -138,13 +148,30 @@ def test_most_of_an_assignment_s_calls_have_expected_values(name, suite_of):
     assert checked > sum(len(test.calls) for test in tests) / 2
 
 
-@pytest.mark.parametrize("value", [0.5, 3, False, np.float64(2), np.eye(2, 3), np.arange(2) > 0])
-def test_a_plain_reply_is_read_in_place(value):
-    assert np.array_equal(view_alone(pack((value,))), value)
+def joined(results):
+    return join_numbers(*zip(*map(pack_alone, results), strict=True))
 
 
-def test_any_other_reply_is_left_to_be_unpacked():
-    array = pack((np.ones(3),))
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(NUMERIC, st.none() | NUMERIC), min_size=1, max_size=3))
+def test_joined_replies_get_the_verdict_of_opened_ones(pairs):
+    values = ExpectedValues([Expected(np.real(value), (), 1e-6, 1e-8) for value, _ in pairs])
+    results = [value if result is None else result for value, result in pairs]
+    assert values.are_met_by_joined(*joined(results)) == values.are_met_by(results)
+
+
+def test_joined_replies_need_the_right_shapes_and_no_parts():
+    values = ExpectedValues([Expected([1, 2], (), 0, 0), Expected(3, (), 0, 0)])
+    assert values.are_met_by_joined(*joined([np.array([1, 2]), 3.0]))
+    for results in ([np.array([1, 2])], [1.0, np.array([2, 3])], [np.array([[1, 2]]), 3.0]):
+        assert not values.are_met_by_joined(*joined(results))
+    with_parts = ExpectedValues([Expected((1,), ("a",), 0, 0)])
+    assert not with_parts.are_met_by_joined(*joined([1.0]))
+
+
+def test_any_other_reply_is_left_to_be_opened():
+    tree, blob = pack_alone(np.ones(3))
     others = [pack(reply) for reply in (([1.0],), (None,), ("1",), (1.0, ["Error"]), [1.0], 1.0)]
-    for packed in (*others, array._replace(blob=b"short"), array._replace(tree=array.tree[:-1])):
-        assert view_alone(packed) is None
+    for other in (*others, (tree, b"short"), (tree, blob * 2), (tree[:-1], blob)):
+        assert join_numbers([tree, other[0]], [blob, other[1]]) is None
+    assert join_numbers([], []) is None

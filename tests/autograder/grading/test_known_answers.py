@@ -7,6 +7,7 @@ from autograder.grading.grader import Grader
 from autograder.grading.stand_ins import helping
 from autograder.grading.stand_ins.known_answers import KnownAnswers, Question
 from autograder.sandbox.channel import Frame, Kind
+from autograder.sandbox.selftest import open_launcher
 from autograder.sandbox.wire import Packed, has_handle, pack
 from autograder.submissions.submission import Submission
 from tests.support import exercise_of, losses, solution, with_mistakes
@@ -68,3 +69,21 @@ def test_a_forged_call_gets_no_remembered_answer_for_another_exercise(sandbox, s
 def test_a_handle_is_found_however_its_tag_is_encoded():
     for tag in (b"\x06", b"\xcc\x06", b"\xd1\x00\x06"):
         assert has_handle(Packed(b"\xdc\x00\x02" + tag + b"\x00", b""))
+
+
+def test_a_job_keeps_one_worker_for_the_reference(suite_of, monkeypatch):
+    monkeypatch.setattr(KnownAnswers, "find", lambda self, call: None)
+    work = Submission("", "a.py", with_mistakes("hw6", "falling_sigmoid"))
+    launcher, confinement = open_launcher()
+    with launcher:
+        expected = Grader(suite_of("hw6"), launcher, confinement).grade(work, locate=False)
+        grader = Grader(suite_of("hw6"), launcher, confinement, keeps_a_worker=True)
+        started, launch = [], launcher.launch
+        monkeypatch.setattr(
+            launcher, "launch", lambda mib: started.append(launch(mib)) or started[-1]
+        )
+        for workers in (2, 3):
+            assert grader.grade(work, locate=False) == expected and len(started) == workers
+        started[1].kill()  # This is the reference's, whose loss must cost no student anything.
+        assert grader.grade(work, locate=False) == expected and len(started) == 5
+        grader._tools.stand_ins._reference.stop()

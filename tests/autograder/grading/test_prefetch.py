@@ -195,6 +195,16 @@ def test_a_wrong_helper_costs_workers_only_if_the_code_could_spoil_one(
     assert len(started) == (1 if is_self_contained else len(spoiled) + 2)
 
 
+def test_a_later_mistake_of_its_own_costs_no_second_worker(sandbox, suite_of, monkeypatch):
+    grader, started = Grader(suite_of("hw6"), *sandbox), []
+    work = Submission("", "a.py", with_mistakes("hw6", "negative_entropy", "whole_log_ratio"))
+    launch = sandbox[0].launch
+    monkeypatch.setattr(sandbox[0], "launch", lambda mib: started.append(mib) or launch(mib))
+    result = grader.grade(work, locate=False)
+    assert losses(result) == {"entropy": "failed", "gaussian_kl": "failed"}
+    assert exercise_of(result, "kl_divergence").follow_through and len(started) == 1
+
+
 def test_an_answer_that_fails_on_small_inputs_is_given_no_large_one(grade):
     sizes = []
     call_ahead = SandboxedModule.call_ahead

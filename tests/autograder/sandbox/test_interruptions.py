@@ -99,7 +99,7 @@ def test_a_fork_server_that_has_gone_is_replaced_until_the_launcher_closes(confi
         first._server.process.kill()
         first._server.process.wait()
         assert ask(launcher) == 7
-        assert not first.scratch.exists()
+        assert not first._home.exists()
     with pytest.raises(SandboxError):
         ask(launcher)
 

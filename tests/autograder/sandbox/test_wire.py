@@ -13,7 +13,7 @@ from hypothesis.extra import numpy as npst
 from autograder.sandbox.module import Limits, SandboxedModule
 from autograder.sandbox.packing import nodes
 from autograder.sandbox.packing.batches import pack_batch, unpack_batch
-from autograder.sandbox.packing.packer import pack_alone
+from autograder.sandbox.packing.replies import pack_alone
 from autograder.sandbox.packing.snapshots import BatchSnapshot, snapshot
 from autograder.sandbox.protocol import FaultError
 from autograder.sandbox.wire import (
@@ -227,8 +227,8 @@ def test_a_change_to_a_long_list_of_rows_is_seen(lengths, use, is_change):
 
 @seeded
 @given(VALUES | st.floats().map(np.float64))
-def test_the_quick_reply_has_the_usual_bytes(value):
-    assert pack_alone(value) == pack_for_grader((value,))
+def test_the_quick_reply_opens_as_the_usual_one_does(value):
+    assert pack(unpack(Packed(*pack_alone(value)))) == pack(unpack(pack_for_grader((value,))))
 
 
 def batch_of(*arguments):

@@ -128,7 +128,7 @@ def test_a_student_whose_jobs_are_killed_ends_no_worker_and_no_other_grade(clust
         for _ in range(2):
             wait_until(lambda: has_started(cluster))
             [job] = psutil.Process(cluster.workers[0].pid).children()
-            [marker] = cluster.folder.glob("linlab-*/started")
+            [marker] = cluster.folder.glob("linlab-*/*/started")
             job.kill()
             wait_until(lambda marker=marker: not marker.exists())
         said = " ".join(grader.communicate(timeout=300)[0].split())

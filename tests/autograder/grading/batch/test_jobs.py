@@ -11,6 +11,7 @@ from autograder.grading.batch.pool import grade_in_parallel
 from autograder.grading.grader import Grader
 from autograder.messages import has_id
 from autograder.result import NotGraded
+from autograder.sandbox.selftest import open_launcher
 from autograder.submissions.submission import Submission
 from tests.support import solution, wait_until
 
@@ -88,3 +89,19 @@ def test_a_fork_server_that_is_killed_during_a_call_costs_no_points(confined, su
         [server] = process.children()
         server.kill()
         assert [outcome.score for outcome in outcomes] == [6]
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_the_first_job_takes_over_the_caller_s_fork_server(confined, suite_of, is_killed):
+    launcher, _ = open_launcher()
+    server, home = psutil.Process(launcher._server._server.process.pid), launcher._server._home
+    others, works = set(psutil.Process().children()), [work("s", solution())]
+    if is_killed:
+        server.kill()
+    with launcher:
+        pool = grade_in_parallel(suite_of("hw6"), works, 1, confine=True, launcher=launcher)
+        with pool as outcomes:
+            assert [(each.score, each.confined) for each in outcomes] == [(6, True)]
+            [process] = set(psutil.Process().children()) - others
+            assert len(process.children()) == is_killed
+    assert not server.is_running() and not home.exists()
