@@ -1,7 +1,8 @@
-"""Runs `linlab` without the two shortcuts that gain from students whose code gives the same bytes.
+"""Runs `linlab` without the shortcuts that gain from students whose code gives the same bytes.
 
-It skips no test on replies that have passed before, and remembers none of the reference's answers.
-A generated class shares more code than a real one does, so it may flatter both shortcuts.
+It skips no test on replies that have passed before, remembers none of the reference's answers, and
+reads every student's functions anew in the search for similar work. A generated class shares more
+code than a real one does, so it may flatter these shortcuts.
 """
 
 import sys
@@ -27,10 +28,15 @@ def _always_missing(owner: type, name: str) -> AbstractContextManager[object]:
 
 def _without_reuse(command: Callable[[], object]) -> object:
     # These import NumPy, which must not happen before linlab has limited its threads.
+    from autograder.gradebook.similar import traits
     from autograder.grading.prefetch import Prefetched
     from autograder.grading.stand_ins.known_answers import KnownAnswers
 
-    with _always_missing(Prefetched, "has_passed_before"), _always_missing(KnownAnswers, "find"):
+    with (
+        _always_missing(Prefetched, "has_passed_before"),
+        _always_missing(KnownAnswers, "find"),
+        patch.object(traits, "_MOST_SECTIONS_KEPT", 0),
+    ):
         return command()
 
 

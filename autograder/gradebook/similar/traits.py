@@ -14,6 +14,7 @@ from autograder.sandbox.syntax import STRING_OR_COMMENT
 # An `output` is a wrong value that the catalogue does not know. A `mistake` is any other failure.
 Kind = Literal["structure", "wording", "name", "output", "mistake"]
 MOST_CHARACTERS = 100_000
+_MOST_SECTIONS_KEPT = 4096
 _WORDS_IN_PHRASE = 4
 _SHORTEST_NAME = 4
 _TEXT = re.compile(STRING_OR_COMMENT)
@@ -62,7 +63,7 @@ class TraitReader:
         stub = split_sections(given.stub)
         # Docstrings are reworded between releases, so those of the course's functions never count.
         self._documented = {"", *exercises, *(section.name for section in stub)}
-        self._section_traits = lru_cache(maxsize=4096)(self._read_section)
+        self._section_traits = lru_cache(maxsize=_MOST_SECTIONS_KEPT)(self._read_section)
         handed_out = [section for text in given.cells for section in split_sections(text)]
         self._given_texts = {self._bare(section) for section in (*stub, *handed_out)}
         self._ignored = self._traits_of([given.stub, given.solution, *given.cells])
