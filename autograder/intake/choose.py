@@ -172,7 +172,7 @@ def _cautions_on_rivals(
     rivals = [
         rival
         for rival in work
-        if rival.differs_from(chosen) and rival.shown not in chosen.used
+        if rival is not chosen and rival.differs_from(chosen) and rival.shown not in chosen.used
         if rival.attempt >= chosen.attempt or rival.written - chosen.written
     ]
     if not rivals:

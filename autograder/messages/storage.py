@@ -40,7 +40,7 @@ def _is_marked(value: object) -> bool:
 def _with_data(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_with_data, value))
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or _LEAVES.issuperset(map(type, value.values())):
         return value
     fields = {}
     for key, field in value.items():

@@ -27,7 +27,6 @@ _CLASSES = (
 _PIECE = re.compile(
     r"""(?:#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*'|\\\n|.)*+\n?"""
 )
-_LEXER = PythonLexer()
 _LONGEST_HIGHLIGHTED = 20_000
 _LONGEST_LINE = 500
 _MOST_LINES = 150
@@ -130,7 +129,7 @@ def _highlight_piece(source: str) -> tuple[_Highlighted, ...]:
     """Lexing is slow, and most of a class's lines and docstrings are the same for many students."""
     lines: list[_Highlighted] = []
     html, is_code = "", False
-    for _, kind, token in _LEXER.get_tokens_unprocessed(source):
+    for _, kind, token in _lexer().get_tokens_unprocessed(source):
         style = _class_of(kind)
         for number, part in enumerate(token.split("\n")):
             if number:
@@ -141,6 +140,12 @@ def _highlight_piece(source: str) -> tuple[_Highlighted, ...]:
                 part = _span(style, part)
             html += part
     return tuple(lines)
+
+
+@cache
+def _lexer() -> PythonLexer:
+    """Make the lexer only if there is code to show, since its patterns are slow to compile."""
+    return PythonLexer()
 
 
 def _shortened(line: str) -> str:

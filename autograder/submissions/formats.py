@@ -36,16 +36,22 @@ _WITH_CODE = (None, "notebook", "web_page")
 _WITH_OUTPUTS = ("notebook", "web_page")
 
 
+def _any_of(signatures: dict[str, bytes], before: bytes = b"") -> re.Pattern[bytes]:
+    """Return a pattern in which the group that matches is named after the format."""
+    groups = (
+        b"(?P<%s>%s(?:%s))" % (name.encode(), before, own) for name, own in signatures.items()
+    )
+    return re.compile(b"|".join(groups), re.DOTALL)
+
+
+_ANY_BINARY, _ANY_TEXT = _any_of(_BINARY), _any_of(_TEXT, _BYTE_ORDER_MARK)
+
+
 def format_of(data: bytes) -> str | None:
     """Return the name of the format that the bytes begin in, or None if it is none of these."""
     head = data[:HEAD_BYTES]
-    for name, signature in _BINARY.items():
-        if re.match(signature, head, re.DOTALL):
-            return name
-    for name, signature in _TEXT.items():
-        if re.match(rb"%s(?:%s)" % (_BYTE_ORDER_MARK, signature), ascii_of(head), re.DOTALL):
-            return name
-    return None
+    match = _ANY_BINARY.match(head) or _ANY_TEXT.match(ascii_of(head))
+    return match.lastgroup if match else None
 
 
 def ascii_of(data: bytes) -> bytes:

@@ -11,6 +11,10 @@ from typing import Any, NoReturn
 
 BUILTIN_NAME = "__unavailable__"
 _IMPORTS = (ast.Import, ast.ImportFrom)
+_WITH_BLOCKS = (
+    ast.Module, ast.ClassDef, ast.If, ast.For, ast.AsyncFor, ast.While, ast.With, ast.AsyncWith,
+    ast.Try, ast.TryStar, ast.ExceptHandler, ast.Match, ast.match_case,
+)  # fmt: skip
 _CATCH_IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
 
@@ -71,7 +75,7 @@ class _Deferrer(ast.NodeTransformer):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             node.body = self._block(node.body, has_fallback=False)
             return node
-        return node if isinstance(node, ast.expr) else self.generic_visit(node)
+        return self.generic_visit(node) if isinstance(node, _WITH_BLOCKS) else node
 
     def _block(self, block: list[ast.stmt], *, has_fallback: bool) -> list[ast.stmt]:
         outer, self._has_fallback = self._has_fallback, has_fallback

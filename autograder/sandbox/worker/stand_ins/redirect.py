@@ -3,8 +3,8 @@
 import inspect
 from collections.abc import Callable, Iterator, MappingView, Sequence
 from contextlib import suppress
-from functools import partial
-from types import FunctionType
+from functools import cache, partial
+from types import CodeType, FunctionType
 from typing import Any
 
 from autograder.sandbox.protocol import BEYOND_THE_HANDOUT
@@ -35,11 +35,20 @@ def redirect(
     # Tables, attributes and closures hold the function itself, so its code is what must change.
     for function in (own, inner):
         if isinstance(function, FunctionType):
-            cells = ", ".join(f"cell{n}" for n in range(len(function.__code__.co_freevars)))
-            exec(_FORWARDER.format(cells=cells), made := dict[str, Any]())
-            function.__code__ = made["outer"](*function.__code__.co_freevars).__code__
+            function.__code__ = _forwarder(len(function.__code__.co_freevars))
             function.__defaults__, function.__kwdefaults__ = None, {"__target__": target}
     return own if isinstance(own, FunctionType) else target
+
+
+@cache
+def _forwarder(free_variables: int) -> CodeType:
+    cells = [f"cell{n}" for n in range(free_variables)]
+    exec(_FORWARDER.format(cells=", ".join(cells)), made := dict[str, Any]())
+    code: CodeType = made["outer"](*cells).__code__
+    return code
+
+
+_forwarder(0)  # The fork server compiles the usual one, for all its workers.
 
 
 def _copy_of(function: Any) -> Any:
