@@ -34,7 +34,8 @@ _FIXED_VARIABLES = {
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
 }
 # Some of Python's modules prepare for a fork by a program with threads, which costs a third of the
-# fork. The fork server has no threads, and its workers start no processes.
+# fork. The fork server has no threads, its workers start no processes, and `random` should keep
+# its seed.
 _SET_UP = {"fork_server": "import os; os.register_at_fork = lambda **hooks: None;"}
 
 
@@ -45,7 +46,10 @@ class Server(NamedTuple):
     control: socket.socket
 
     def stop(self) -> int:
-        """Hang up, wait while the server cleans up, and return its exit code."""
+        """Hang up, wait while the server cleans up, and return its exit code.
+
+        Only the process that started the server can wait for it. Any other gets 0 at once.
+        """
         with suppress(OSError):
             self.control.shutdown(socket.SHUT_RDWR)
         self.control.close()

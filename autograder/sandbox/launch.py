@@ -110,7 +110,10 @@ class _ForkServer:
         self._control.close()
 
     def close(self) -> None:
-        """Hang up, and wait while the server ends its workers and removes its files."""
+        """Hang up, so that the server ends its workers and removes its files.
+
+        The process that started the server waits for that, and tidies up if it was killed.
+        """
         if self._server.stop() < 0 and self._home:  # A server that was killed left its files.
             with suppress(OSError):
                 empty(self._home)

@@ -206,7 +206,8 @@ class RemoteWorker:
 
     def _repeatable(self, text: str) -> str:
         """Return the text without the addresses and temporary names that differ between runs."""
-        return _ADDRESS.sub("…", text.replace(str(self._process.scratch), "."))
+        scratch = self._process.scratch
+        return _ADDRESS.sub("…", text.replace(str(scratch), ".").replace(str(scratch.parent), ".."))
 
 
 class PrefetchedReply(msgspec.Struct, frozen=True):

@@ -9,7 +9,10 @@ from autograder.sandbox.remote import RemoteWorker
 
 
 class Spare:
-    """At most one unloaded worker. It must never pass from one student's code to another's."""
+    """At most one unloaded worker. It must never pass from one student's code to another's.
+
+    The reference's worker may serve a whole class, since it runs no student's code.
+    """
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher

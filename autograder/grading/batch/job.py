@@ -43,8 +43,6 @@ class Job:
     def __init__(self, setup: JobSetup, inherited: Inheritance | None = None) -> None:
         self._setup = setup
         self._process = _fork(inherited) if inherited else None
-        if inherited and inherited.launcher:
-            inherited.launcher.leave_to_child(setup.core)
         self._is_set_up = self._is_stopped = False
         self._lock = threading.Lock()
 

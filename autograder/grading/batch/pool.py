@@ -80,6 +80,9 @@ def _on_this_machine(
             inherited = Inheritance(suite, None if jobs else proven)
             jobs.append(Job(setup, inherited if can_fork() else None))
             idle.put(jobs[-1])
+            # This comes last, since a job that is not in the list would never be stopped.
+            if inherited.launcher:
+                inherited.launcher.leave_to_child(core)
         futures = {threads.submit(grade, work): work.student for work in submissions}
         yield ((futures[future], future) for future in as_completed(futures))
     finally:

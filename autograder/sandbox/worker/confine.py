@@ -66,7 +66,7 @@ class WorkerRules:
         if user is None or self._has_seccomp():
             # Unless Landlock keeps a worker's signals to itself, it may send none.
             is_scoped = self._ruleset is not None and Scope.SIGNAL in self._ruleset.scoped
-            instructions = _call_filter(may_signal=is_scoped)
+            instructions = _call_filter(scratch, may_signal=is_scoped)
             self._filter = _FilterProgram(len(instructions) // 8, instructions)
         if user is not None:
             # The user gets access through its group, since an owner could rename the folder.
@@ -180,7 +180,7 @@ def _identity(file: os.stat_result) -> tuple[int, int]:
     return file.st_dev, file.st_ino
 
 
-def _call_filter(*, may_signal: bool) -> bytes:
+def _call_filter(scratch: Path, *, may_signal: bool) -> bytes:
     """Return a seccomp allow-list. Any other call fails with EPERM, for root as for anyone."""
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     # The kernel runs a new filter on every call number, which is quicker if it is a binary tree.
@@ -212,7 +212,8 @@ def _call_filter(*, may_signal: bool) -> bytes:
     # These answers make libc and Python fall back to calls that are allowed.
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     calls.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")
-    with tempfile.TemporaryFile() as exported:
+    # The default folder may be a running worker's, and this one is not yet in use.
+    with tempfile.TemporaryFile(dir=scratch) as exported:
         calls.export_bpf(exported)
         exported.seek(0)
         return exported.read()

@@ -55,7 +55,7 @@ class Console:
         self.is_read = True
         self._sink = _Sink()
         # There are two, since code that chooses an encoding often detaches one from its buffer.
-        self._stdout, self._stderr = sys.stdout, sys.stderr = self._new_stream(), self._new_stream()
+        sys.stdout, sys.stderr = self._new_stream(), self._new_stream()
         real_print, kept = print, self._sink.kept
 
         def capped_print(*values: object, file: Any = None, **options: Any) -> None:
@@ -77,8 +77,6 @@ class Console:
     def reopen(self) -> None:
         """Replace a standard stream that was closed, as by a redirection that was cut short."""
         streams = sys.__dict__
-        if streams.get("stdout") is self._stdout and streams.get("stderr") is self._stderr:
-            return  # These two never close.
         for name in _STREAMS:
             if _is_closed(streams.get(name)):
                 streams[name] = self._new_stream()

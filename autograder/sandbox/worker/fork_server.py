@@ -7,6 +7,7 @@ no worker can find an earlier one's in the memory that it inherits.
 import concurrent.futures
 import gc
 import importlib
+import itertools
 import json
 import multiprocessing.context
 import multiprocessing.pool
@@ -62,8 +63,10 @@ def main(search_path: list[str]) -> None:
 def _serve(
     control: socket.socket, home: Path, children: dict[int, _Place], search_path: list[str]
 ) -> None:
+    numbers = itertools.count()
+
     def new_place() -> _Place:
-        (scratch := home / f"scratch{len(children)}").mkdir(0o700)
+        (scratch := home / f"scratch{next(numbers)}").mkdir(0o700)
         return _Place(scratch, WorkerRules(scratch, user))
 
     for name in _PRELOADED:

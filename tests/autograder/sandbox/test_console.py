@@ -39,3 +39,10 @@ def test_arrays_are_shown_again_after_a_batch(sandbox):
     with program_of(sandbox, "", "print(np.ones(2))") as program:
         assert program.call_ahead([pack(("f", (), {}))])
         assert program.call("f", (), {}).output == "[1. 1.]\n"
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_stream_that_is_left_detached_is_replaced(sandbox, stream):
+    top = f"out = io.TextIOWrapper(sys.{stream}.detach(), encoding='utf-8')"
+    with program_of(sandbox, top, "print('a'); print('b', file=sys.stderr)") as program:
+        assert program.call("f", (), {}).output == "a\nb\n"

@@ -105,3 +105,25 @@ def test_the_first_job_takes_over_the_caller_s_fork_server(confined, suite_of, i
             [process] = set(psutil.Process().children()) - others
             assert len(process.children()) == is_killed
     assert not server.is_running() and not home.exists()
+
+
+@pytest.mark.parametrize("is_left", [False, True])
+def test_ctrl_c_while_the_fork_server_changes_hands_ends_the_job(
+    confined, suite_of, monkeypatch, is_left
+):
+    launcher, _ = open_launcher()
+    others, leave = set(psutil.Process().children()), launcher.leave_to_child
+
+    def interrupted(core):
+        if is_left:
+            leave(core)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(launcher, "leave_to_child", interrupted)
+    works = [work("s", solution())]
+    pool = grade_in_parallel(suite_of("hw6"), works, 1, confine=True, launcher=launcher)
+    with pytest.raises(KeyboardInterrupt), pool:
+        pass
+    assert set(psutil.Process().children()) <= others
+    launcher.close()
+    assert not launcher._server._home.exists()
