@@ -239,7 +239,7 @@ class _TestRunner:
         forecast = forecast_test(test, caller.program, run, find_line)
         caller.scale_seconds = test.scale_seconds
         if forecast == "quadratic":
-            # The first trial is the one that every machine makes, so the feedback shows that.
+            # Only the earliest run is made on every machine, so the feedback shows that.
             caller.calls[:] = first_calls
             fault = Fault("quadratic", limit=test.scale_seconds or 0, place=find_line())
             return FailedExample(case, FaultError(fault), first_calls)

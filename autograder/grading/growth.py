@@ -39,6 +39,8 @@ _LONGEST_REPEAT_SECONDS = 5
 _AIMING_SECONDS, _AIMED_SECONDS = 0.2, 2.4
 # No trial may take more than this share of the limit, and none starts once they all have.
 _LONGEST_SHARE = 1 / 4
+# A preview needs a limit of at least this. Below it the clock is too rough, and the wait is short.
+_LEAST_PREVIEW_SECONDS = 0.1
 
 Forecast = Literal["passes", "quadratic", "unknown"]
 # This runs a test's body on an input of some size, with a limit in seconds on each call. It returns
@@ -112,19 +114,28 @@ def forecast(
     """Choose trials, and judge them. `measure` takes a size and a limit in seconds.
 
     `is_wasteful` says whether the allocations are quadratic. That is partly an extrapolation,
-    so it counts only once a large trial has proved slow.
+    so it counts only once a trial has proved the answer slow.
 
     A wrong value or an error is left to the full size, so that its feedback is always the same.
     """
     spent, longest = 0.0, scale.seconds * _LONGEST_SHARE
+    safe, eighth = scale.safe_seconds(scale.trial_size), math.ceil(scale.trial_size / _SPAN)
+    # A preview that is right also serves as the next trial of its size.
+    unused: dict[int, Trial] = {}
+    if eighth >= SMALLEST_SIZE and safe / _SPAN >= _LEAST_PREVIEW_SECONDS:
+        preview = measure(eighth, safe / _SPAN)
+        if preview.outcome == "right":
+            unused[eighth] = preview
+        # Slowness here proves nothing by itself, since a larger input may get another method.
+        elif preview.outcome == "timeout" and is_wasteful():
+            return "quadratic"
 
     def run(size: int) -> Trial:
         nonlocal spent
-        trial = measure(size, longest)
+        trial = unused.pop(size) if size in unused else measure(size, longest)
         spent += trial.seconds
         return trial
 
-    safe = scale.safe_seconds(scale.trial_size)
     first = measure(scale.trial_size, min(2 * safe, longest))
     if scale.is_passed_by(first, scale.trial_size, run):
         return "passes"

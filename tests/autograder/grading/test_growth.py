@@ -26,12 +26,26 @@ def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE, is_wasteful=Fa
     return forecast(scale, measure, lambda: is_wasteful), spent
 
 
-def test_a_quick_answer_passes_on_one_trial():
-    assert simulate(lambda share: 1.2 * share) == ("passes", [0.2])
+def test_a_quick_answer_passes_on_a_preview_and_one_trial():
+    assert simulate(lambda share: 0.96 * share) == ("passes", [0.02, 0.16])
 
 
-def test_a_slower_linear_answer_also_needs_an_eighth_of_the_trial():
-    assert simulate(lambda share: 4.5 * share) == ("passes", [0.75, 0.09])
+def test_the_preview_shows_that_a_slower_answer_is_linear():
+    assert simulate(lambda share: 4.5 * share) == ("passes", [0.09, 0.75])
+
+
+def test_a_wasteful_answer_that_is_slow_in_the_preview_needs_no_trial():
+    verdict, spent = simulate(lambda share: 400 * share**2, is_wasteful=True)
+    assert verdict == "quadratic" and sum(spent) < 0.11
+
+
+def test_an_answer_that_is_quadratic_only_on_small_inputs_passes():
+    assert simulate(lambda share: 9000 * share**2 if share < 0.1 else share)[0] == "passes"
+
+
+def test_a_preview_that_was_stopped_is_no_evidence_of_linear_growth():
+    times = iter([5, 0.75, 0.01, 0.01, 0.01])
+    assert simulate(lambda share: next(times, 100))[0] != "passes"
 
 
 def test_an_eighth_that_is_too_quick_for_the_clock_is_repeated_and_spares_a_larger_trial():
