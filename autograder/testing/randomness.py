@@ -3,19 +3,33 @@
 The seeds are fixed, and a fair function fails a check with a chance below one in a million.
 """
 
+import copy
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from autograder.messages import Message
+from autograder.sandbox.packing.unpacker import generator_of
 from autograder.testing.compare import Mismatch, indices
 from autograder.testing.display import describe_type
 
 Integers = NDArray[np.int64]
 _SEEDS = 200
 _STANDARD_ERRORS = 6
+
+
+def generators(count: int) -> list[np.random.Generator]:
+    """Return what `np.random.default_rng` gives for the seeds 0 to count − 1, but more quickly."""
+    return [generator_of(state, copy.copy(seed)) for state, seed in map(_seeded, range(count))]
+
+
+@cache
+def _seeded(seed: int) -> tuple[Any, Any]:
+    bits = np.random.default_rng(seed).bit_generator
+    return bits.state, bits.seed_seq
 
 
 def index_arrays(value: object) -> list[Integers]:
@@ -87,9 +101,18 @@ def assert_follows_rng(
 
 def assert_equally_likely(
     draw: Callable[[np.random.Generator], NDArray[np.bool_]], observation: str, mistake: str
-) -> None:
-    """Check that the events that `draw` reports all have the same chance, whatever that is."""
-    shares = np.mean([draw(np.random.default_rng(seed)) for seed in range(_SEEDS)], axis=0)
+) -> NDArray[np.bool_]:
+    """Check that the events that `draw` reports all have the same chance, whatever that is.
+
+    Return what it reported, with a row for each of the seeds 0 to 199.
+    """
+    events = np.array([*map(draw, generators(_SEEDS))])
+    _assert_same_shares(events, observation, mistake)
+    return events
+
+
+def _assert_same_shares(events: NDArray[np.bool_], observation: str, mistake: str) -> None:
+    shares = events.mean(axis=0)
     chance = shares.mean()
     # The 4 allows for the skew of a rare event's count.
     slack = (_STANDARD_ERRORS * np.sqrt(_SEEDS * chance * (1 - chance)) + 4) / _SEEDS
@@ -104,11 +127,8 @@ def assert_equally_likely(
 
 def assert_well_mixed(draw: Callable[[np.random.Generator], list[Integers]], mistake: str) -> None:
     """Check that in a random partition, every two indices are as likely to share a group."""
-    pairs_of = cache(partial(np.triu_indices, k=1))
-
-    def together(rng: np.random.Generator) -> NDArray[np.bool_]:
-        group = group_numbers(draw(rng))
-        first, second = pairs_of(len(group))
-        return np.equal(group[first], group[second])
-
-    assert_equally_likely(together, Message("comparison.badly_mixed"), mistake)
+    partitions = [*map(draw, generators(_SEEDS))]
+    groups = np.array([*map(group_numbers, partitions)])
+    first, second = np.triu_indices(groups.shape[1], k=1)
+    together = groups[:, first] == groups[:, second]
+    _assert_same_shares(together, Message("comparison.badly_mixed"), mistake)

@@ -24,7 +24,7 @@ from autograder.testing import (
     parts,
 )
 from autograder.testing.edges import LARGE_SCORES, as_arrays
-from autograder.testing.randomness import assert_equally_likely, assert_follows_rng
+from autograder.testing.randomness import assert_equally_likely, assert_follows_rng, generators
 from autograder.testing.strategies import (
     arrays,
     labels,
@@ -44,7 +44,7 @@ AWKWARD_RECORDS = [
     [{"os": name} for name in ("mac", "Win", "Mac", " mac", "", "null", "合肥")],
     [{"ab": "c", "a": "bc"}, {"a b": "a", "a": "z", "a-b": "a"}, {"a=b": "c", "a": "b=c"}],
     [{"B": "1", "a": "1"}, {"tags": "x,y"}],
-    [{"id": str(number * 7919 % 1200)} for number in range(1500)],
+    FixedList({"id": str(number * 7919 % 1200)} for number in range(1500)),
     [{}],
     [],
 ]
@@ -289,20 +289,19 @@ def test_split_with_equal_times(student):
 def kept(student, y, rate, rng):
     """For each negative, whether it is kept."""
     chosen = indices(student.downsample_negatives(y, rate, rng))
-    is_in_range = ((chosen >= 0) & (chosen < len(y))).all()
+    is_in_range = not np.count_nonzero((chosen < 0) | (chosen >= len(y)))
     assert_that(is_in_range, "An index is out of range.", chosen, "indices")
     counts = np.bincount(chosen, minlength=len(y))
-    for holds, observation, expected, mistake in (
-        (counts.max() <= 1, "An index is repeated.", "each index once", "draws_with_replacement"),
-        (counts[y == 1].all(), "A positive is left out.", "every positive", "thins_the_positives"),
+    for is_faulty, observation, expected, mistake in (
+        (counts > 1, "An index is repeated.", "each index once", "draws_with_replacement"),
+        (counts < y, "A positive is left out.", "every positive", "thins_the_positives"),
     ):
-        assert_that(holds, observation, chosen, expected, mistake=mistake)
+        assert_that(not np.count_nonzero(is_faulty), observation, chosen, expected, mistake=mistake)
     return counts[y == 0] == 1
 
 
 def check_share(student, y, rate, n_seeds):
-    rngs = map(np.random.default_rng, range(n_seeds))
-    share = np.mean([kept(student, y, rate, rng) for rng in rngs])
+    share = np.mean([kept(student, y, rate, rng) for rng in generators(n_seeds)])
     negatives = np.sum(y == 0)
     # Six standard errors for coin flips, and one example for a count that is rounded.
     slack = 6 * np.sqrt(rate * (1 - rate) / negatives / n_seeds) + 1 / negatives
@@ -331,7 +330,7 @@ def test_downsampling_keeps_the_order(student, rate):
     mixed = [np.arange(n) % 3 // 2 for n in (60, 600)]
     mostly_positive = np.arange(300) % 5 // 4 ^ 1
     for y in (np.array([0, 1, 0, 0, 1, 0]), *mixed, mostly_positive, np.zeros(2000, dtype=int)):
-        for rng in map(np.random.default_rng, range(5)):
+        for rng in generators(5):
             chosen = indices(student.downsample_negatives(y, rate, rng))
             is_ascending = (chosen[1:] > chosen[:-1]).all()
             observation = "The indices are not in ascending order."
@@ -350,8 +349,8 @@ def test_downsampling_is_random(student):
 
     assert_follows_rng(draw, ignores="ignores_rng", fixed="keeps_fixed_negatives")
     observation = "Some negatives are kept far more often than others."
-    assert_equally_likely(draw, observation, "keeps_fixed_negatives")
-    different = len({draw(np.random.default_rng(seed)).tobytes() for seed in range(100)})
+    samples = assert_equally_likely(draw, observation, "keeps_fixed_negatives")
+    different = len({sample.tobytes() for sample in samples[:100]})
     assert_that(
         different > 95, "100 different seeds give only a few different samples.", different, "100"
     )
@@ -504,8 +503,8 @@ def measure(theta):
     """The AUC and the log loss of these weights on the later flights."""
     _, (owners, columns), y = flights()
     p = np.exp(-np.logaddexp(0, -theta[0] - np.bincount(owners, theta[columns], len(y))))
-    negatives = np.sort(p[y == 0])
-    below = sum(np.searchsorted(negatives, p[y == 1], side) for side in ("left", "right")) / 2
+    negatives, positives = np.sort(p[y == 0]), np.sort(p[y == 1])
+    below = sum(np.searchsorted(negatives, positives, side) for side in ("left", "right")) / 2
     return below.mean() / len(negatives), reference.log_loss(y, p)
 
 
