@@ -3,7 +3,6 @@
 The seeds are fixed, and a fair function fails a check with a chance below one in a million.
 """
 
-import copy
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.messages import Message
-from autograder.sandbox.packing.unpacker import generator_of
+from autograder.sandbox.packing.batches import separate_generator
 from autograder.testing.compare import Mismatch, indices
 from autograder.testing.display import describe_type
 
@@ -23,7 +22,7 @@ _STANDARD_ERRORS = 6
 
 def generators(count: int) -> list[np.random.Generator]:
     """Return what `np.random.default_rng` gives for the seeds 0 to count − 1, but more quickly."""
-    return [generator_of(state, copy.copy(seed)) for state, seed in map(_seeded, range(count))]
+    return [separate_generator(*_seeded(seed)) for seed in range(count)]
 
 
 @cache

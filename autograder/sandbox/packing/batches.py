@@ -63,7 +63,8 @@ def _parts(values: Iterable[Any]) -> Iterator[Any]:
             yield from _parts(value.values() if type(value) is dict else value)
 
 
-def _generator(state: Any, seed: Any) -> Generator:
+def separate_generator(state: Any, seed: Any) -> Generator:
+    """Return a generator with its own copy of the seed, which `spawn` would change."""
     return generator_of(state, copy.copy(seed))
 
 
@@ -97,7 +98,7 @@ class _Pickler(pickle.Pickler):
         if type(value) is Generator:
             bits: Any = value.bit_generator
             seed = _Original(_seed, bits.seed_seq.state)
-            return _generator, self._originals.setdefault(
+            return separate_generator, self._originals.setdefault(
                 repr((bits.state, bits.seed_seq.state)), (bits.state, seed)
             )
         if type(value) is PortableFunction:
