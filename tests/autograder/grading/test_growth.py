@@ -27,7 +27,7 @@ def simulate(seconds_at, memory_mib=lambda share: 0, scale=SCALE, is_wasteful=Fa
 
 
 def test_a_quick_answer_passes_on_a_preview_and_one_trial():
-    assert simulate(lambda share: 0.96 * share) == ("passes", [0.02, 0.16])
+    assert simulate(lambda share: 1.2 * share) == ("passes", [0.02, 0.2])
 
 
 def test_the_preview_shows_that_a_slower_answer_is_linear():
